@@ -1,0 +1,59 @@
+"""Fixtures for every suite. A file that needs other flags or controllers overrides `control_plane`."""
+
+import contextlib
+import itertools
+
+import pytest
+
+pytest.register_assert_rewrite("tests.harness")
+
+from tests.harness.control_plane import ControlPlane  # noqa: E402
+from tests.harness.server import Server  # noqa: E402
+from tests.harness.webhooks import registered  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def control_plane(tmp_path_factory):
+    with ControlPlane(tmp_path_factory.mktemp("control-plane")) as plane:
+        yield plane
+
+
+@pytest.fixture
+def api(control_plane):
+    return control_plane.api
+
+
+@pytest.fixture
+def namespace(api):
+    return api.new_namespace("here")
+
+
+@pytest.fixture
+def other_namespace(api):
+    return api.new_namespace("there")
+
+
+@pytest.fixture
+def cleanup():
+    """An ExitStack that is unwound when the test ends."""
+    with contextlib.ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def serve(tmp_path, cleanup):
+    """serve(*flags, policy=...) starts a Server, which lasts until the test ends."""
+    numbers = itertools.count(1)
+
+    def start(*flags, **options):
+        return cleanup.enter_context(Server(tmp_path / f"server-{next(numbers)}", *flags, **options))
+    return start
+
+
+@pytest.fixture
+def guard(control_plane, serve, cleanup):
+    """As `serve`, but connected to the control plane, with both webhooks registered."""
+    def start(*flags, kubeconfig=control_plane.kubeconfig, **options):
+        server = serve("--kubeconfig", kubeconfig, *flags, **options)
+        return cleanup.enter_context(registered(control_plane.api, server))
+    return start

@@ -1,0 +1,1 @@
+"""What the tests share: a real control plane on loopback, the server under test, and clients for both."""
