@@ -1,0 +1,92 @@
+# `warn` reports what `enforce` would deny or patch, and makes every webhook entry fail open.
+mode: enforce
+
+# The policy file, inline. The mutating webhook's registration is derived from it.
+policy: {}
+
+# Never sent to the webhook. Nor are the release's own namespace and OpenShift's run levels 0 and 1.
+excludedNamespaces: [kube-system, kube-node-lease]
+
+image:
+  # No image is published. Build the Dockerfile, push it, and name it here.
+  repository: localhost/ownerguard
+  tag: ""     # the chart's appVersion if empty
+  digest: ""  # sha256:..., used instead of the tag
+  pullPolicy: IfNotPresent
+  pullSecrets: []  # names of Secrets
+
+rbac:
+  # The kinds that may be listed and watched as owners. The default can read every Secret.
+  # A reference to a kind that is left out is allowed, with a warning.
+  owners:
+    - apiGroups: ["*"]
+      resources: ["*"]
+
+certificates:
+  # self, certManager, openshift or secret. Each is reloaded without a restart.
+  source: self
+  # For self and certManager. Each is renewed with a third of its life left.
+  lifetime: 2160h
+  caLifetime: 43800h
+  # For certManager: an issuer that fills in ca.crt. If empty, the chart makes a private CA.
+  issuerRef: {}
+  # For secret: your Secret with tls.crt and tls.key, and the PEM of the CA that signed them.
+  secretName: ""
+  caBundle: ""
+
+# PEM. If set, reviews are answered only for callers with a client certificate from this CA.
+clientCA: ""
+
+log:
+  format: json
+  level: info
+
+# How long a stopping replica keeps answering, while the Service's endpoints catch up.
+drainSeconds: 5
+
+replicas: 2
+resources:
+  requests: {cpu: 100m, memory: 64Mi}
+  limits: {memory: 384Mi}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+podAnnotations: {}
+podLabels: {}
+
+# For control planes that reach only certain ports (private GKE), or no Pod address (EKS with another CNI).
+ports:
+  webhook: 9443
+  admin: 8080
+hostNetwork: false
+
+# A priority level of our own, so that lookups never queue behind the writes that wait for them.
+flowControl:
+  enabled: true
+  concurrencyShares: 20
+
+networkPolicy:
+  enabled: false
+  # Lists of NetworkPolicy peers. An empty list leaves that port open to everyone.
+  webhookFrom: []
+  metricsFrom: []
+
+monitoring:
+  # These two need the Prometheus Operator. `labels` are the ones that your Prometheus selects.
+  serviceMonitor: {enabled: false, labels: {}}
+  alerts: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
+
+# Runs `ownerguard repair` over all namespaces, under an account of its own. In warn mode it only prints its plan.
+repair:
+  enabled: false
+  schedule: "17 * * * *"
+  # If false, annotations and copiers' marks count too, whoever wrote them.
+  rulesOnly: true
+  # What it may change. OpenShift also requires `delete` of whoever changes an ownerReference.
+  writes:
+    - apiGroups: [""]
+      resources: [secrets, configmaps]
+      verbs: [patch]
