@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+# What ./dev needs, and how to get it on Debian 12. A need_* function does nothing if its need is met.
+# Libraries and compilers are installed with apt. Other programs go into the user's cache.
+
+kubernetes_version=1.34.3
+helm_version=3.19.0
+go_version=1.26
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/ownerguard
+for folder in kubernetes helm go debian; do
+  PATH=$cache/$folder/bin:$PATH
+done
+PATH=$PATH:/usr/sbin:/sbin
+
+fail() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+have() {
+  local program
+  for program; do
+    command -v "$program" >/dev/null || return 1
+  done
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif have sudo; then
+    sudo "$@"
+  else
+    fail "there is no sudo, so run this as root and try again: $*"
+  fi
+}
+
+refresh_apt() {
+  have apt-get || fail "this system has no apt, so install its equivalent of: $*"
+  [[ -n ${apt_is_fresh:-} ]] || as_root apt-get update -qq
+  apt_is_fresh=yes
+}
+
+need_packages() {
+  local package missing=()
+  for package; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "dev: installing ${missing[*]}" >&2
+  refresh_apt "${missing[@]}"
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# need_unpacked PROGRAM PACKAGE takes one program out of a package whose installation would start a service.
+need_unpacked() {
+  have "$1" && return
+  echo "dev: unpacking $1 from $2 into $cache/debian" >&2
+  refresh_apt "$2"
+  local scratch
+  scratch=$(mktemp -d)
+  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$2")
+  dpkg-deb --extract "$scratch"/*.deb "$scratch"
+  install -D --target-directory="$cache/debian/bin" "$scratch"/usr/*bin/"$1"
+  rm -r "$scratch"
+}
+
+from_conda_forge() {
+  have micromamba || return 1
+  echo "dev: installing ${*:2} into $cache/$1" >&2
+  micromamba create --yes --quiet --prefix "$cache/$1" --override-channels --channel conda-forge "${@:2}"
+}
+
+# download URL CHECKSUM_URL FILE leaves FILE in place only if its SHA-256 is the published one.
+download() {
+  local checksum
+  echo "dev: downloading $1" >&2
+  checksum=$(curl -fsSL --retry 3 "$2") &&
+    curl -fsSL --retry 3 --create-dirs --output "$3.part" "$1" &&
+    sha256sum --check --quiet <<<"${checksum%% *}  $3.part" &&
+    mv "$3.part" "$3"
+}
+
+need_kubernetes() {
+  local programs=(kube-apiserver kube-controller-manager kubectl) program url
+  have "${programs[@]}" && return
+  from_conda_forge kubernetes kubernetes-{server,client}="$kubernetes_version" && return
+  need_packages curl ca-certificates
+  for program in "${programs[@]}"; do
+    url=https://dl.k8s.io/release/v$kubernetes_version/bin/linux/$(dpkg --print-architecture)/$program
+    download "$url" "$url.sha256" "$cache/kubernetes/bin/$program" ||
+      fail "put ${programs[*]} $kubernetes_version on PATH, or install micromamba"
+    chmod +x "$cache/kubernetes/bin/$program"
+  done
+}
+
+need_helm() {
+  have helm && return
+  from_conda_forge helm kubernetes-helm="$helm_version" && return
+  need_packages curl ca-certificates
+  local url archive=$cache/helm/helm.tar.gz
+  url=https://get.helm.sh/helm-v$helm_version-linux-$(dpkg --print-architecture).tar.gz
+  download "$url" "$url.sha256sum" "$archive" || fail "put helm 3 on PATH, or install micromamba"
+  mkdir -p "$cache/helm/bin"
+  tar --extract --file "$archive" --directory "$cache/helm/bin" --strip-components=1 --wildcards '*/helm'
+  rm "$archive"
+}
+
+need_compiler() {
+  need_packages g++ cmake ninja-build ccache libboost1.81-dev libboost-url1.81-dev libssl-dev \
+    libsimdjson-dev libyaml-cpp-dev libcli11-dev prometheus-cpp-dev libspdlog-dev nlohmann-json3-dev zlib1g-dev
+}
+
+need_harness() {
+  need_packages openssl python3-pytest python3-yaml python3-jsonpatch python3-jsonschema
+}
+
+need_test_libraries() {
+  need_compiler
+  need_harness
+  need_packages libgtest-dev libgmock-dev libbenchmark-dev
+}
+
+need_control_plane() {
+  need_harness
+  need_unpacked etcd etcd-server
+  need_kubernetes
+}
+
+need_packaging_tools() {
+  need_packages buildah debootstrap git file dpkg-dev make
+  need_unpacked promtool prometheus
+  need_helm
+}
+
+need_benchmark_peers() {
+  need_packages nghttp2-client
+  need_unpacked nginx nginx
+  need_helm
+  have go || from_conda_forge go go-nocgo="$go_version" || need_packages golang-go
+}
