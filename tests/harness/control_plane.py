@@ -81,10 +81,7 @@ class ControlPlane:
         self.api_server.stop()
 
     def start_controller_manager(self, controllers=None):
-        """Returns once the garbage collector is at work, so `controllers` must include it.
-
-        The collector finds kinds that are installed later only every 30 s: restarting it is quicker.
-        """
+        """Returns once the garbage collector is at work, so `controllers` must include it."""
         self.controller_manager = self._launch(
             "kube-controller-manager", f"--kubeconfig={self.kubeconfig}", "--secure-port=0",
             "--leader-elect=false", f"--controllers={controllers or self._controllers or '*'}",
@@ -96,6 +93,11 @@ class ControlPlane:
 
     def stop_controller_manager(self):
         self.controller_manager.stop()
+
+    def restart_controller_manager(self):
+        """The collector looks for newly installed kinds only every 30 s. This is quicker."""
+        self.stop_controller_manager()
+        self.start_controller_manager()
 
     def wait_for_collector(self):
         """Has the garbage collector delete something, to give it its chance at all that came before."""

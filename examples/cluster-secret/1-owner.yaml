@@ -1,0 +1,3 @@
+apiVersion: clustersecret.io/v1
+kind: ClusterSecret
+metadata: {name: registry}

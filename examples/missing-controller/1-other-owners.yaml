@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {namespace: orders, name: release}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {namespace: orders, name: inventory}
