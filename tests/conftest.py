@@ -1,4 +1,4 @@
-"""Fixtures for every suite. A file that needs other flags or controllers overrides `control_plane`."""
+"""Fixtures for every suite."""
 
 import contextlib
 import itertools
@@ -13,8 +13,10 @@ from tests.harness.webhooks import registered  # noqa: E402
 
 
 @pytest.fixture(scope="module")
-def control_plane(tmp_path_factory):
-    with ControlPlane(tmp_path_factory.mktemp("control-plane")) as plane:
+def control_plane(request, tmp_path_factory):
+    """One for each file, with the keyword arguments in the file's CONTROL_PLANE, if it has one."""
+    options = getattr(request.module, "CONTROL_PLANE", {})
+    with ControlPlane(tmp_path_factory.mktemp("control-plane"), **options) as plane:
         yield plane
 
 
@@ -53,7 +55,7 @@ def serve(tmp_path, cleanup):
 @pytest.fixture
 def guard(control_plane, serve, cleanup):
     """As `serve`, but connected to the control plane, with both webhooks registered."""
-    def start(*flags, kubeconfig=control_plane.kubeconfig, **options):
+    def start(*flags, kubeconfig=control_plane.kubeconfig, paths=("/validate", "/mutate"), **options):
         server = serve("--kubeconfig", kubeconfig, *flags, **options)
-        return cleanup.enter_context(registered(control_plane.api, server))
+        return cleanup.enter_context(registered(control_plane.api, server, paths))
     return start

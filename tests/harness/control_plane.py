@@ -20,14 +20,18 @@ from .waiting import wait_until
 # Whatever listens on a Service's clusterIP and port is reached through that Service, with no kube-proxy.
 SERVICE_RANGE = "127.96.0.0/16"
 
+# On by default in OpenShift.
+ENFORCE_OWNER_RIGHTS = "--enable-admission-plugins=OwnerReferencesPermissionEnforcement"
+
 
 class ControlPlane:
     """A context manager. `controllers` is the value of --controllers, or None for no controller manager.
 
     `api` and `kubeconfig` are the administrator's. Client certificates issued by `authority` are accepted.
+    With an `audit_policy`, the API server writes `audit_log`.
     """
 
-    def __init__(self, directory, api_server_flags=(), controllers="*"):
+    def __init__(self, directory, api_server_flags=(), controllers="*", audit_policy=None):
         self.directory = Path(directory)
         self.authority = Authority(self.directory / "pki")
         self.port = free_port()
@@ -35,7 +39,13 @@ class ControlPlane:
         self.url = self.api.endpoint.url
         self.kubeconfig = self.write_kubeconfig("admin", {"token": self.api.token})
         self.etcd = self.api_server = self.controller_manager = None
-        self._api_server_flags = api_server_flags
+        self._api_server_flags = list(api_server_flags)
+        self.audit_log = self.directory / "audit.log"
+        if audit_policy:
+            policy_file = self.directory / "audit-policy.json"
+            policy_file.write_text(json.dumps(audit_policy))
+            self._api_server_flags += [f"--audit-policy-file={policy_file}",
+                                       f"--audit-log-path={self.audit_log}"]
         self._controllers = controllers
         self._etcd_endpoint = Endpoint(free_port())
         self._serving = self.authority.issue(self.directory / "pki/api-server")

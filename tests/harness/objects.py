@@ -1,6 +1,7 @@
 """Builders and accessors for Kubernetes objects. Builders put extra keywords into `metadata`."""
 
 import base64
+import uuid
 
 CONTROLLER = "ownerguard.dev/controller"
 COPIED_FROM = "ownerguard.dev/copied-from"
@@ -55,6 +56,11 @@ def reference(owner, **fields):
             "uid": uid(owner), **fields}
 
 
+def dangling(name="gone", **fields):
+    """A reference to a ConfigMap that never existed."""
+    return {"apiVersion": "v1", "kind": "ConfigMap", "name": name, "uid": str(uuid.uuid4()), **fields}
+
+
 def uid(obj):
     return obj["metadata"]["uid"]
 
@@ -71,3 +77,18 @@ def controller(obj):
 def owned_by(*owners):
     """A merge patch that sets ownerReferences."""
     return {"metadata": {"ownerReferences": list(owners) or None}}
+
+
+def labelled(**labels):
+    """A merge patch that sets labels."""
+    return {"metadata": {"labels": labels}}
+
+
+def controlled_by(owner):
+    """The annotations that declare `owner` as the controller."""
+    return {CONTROLLER: f"{owner['kind']}/{owner['metadata']['name']}"}
+
+
+def rule(resources=("secrets",), **fields):
+    """A policy with one entry under `controllers`."""
+    return {"controllers": [{"name": "under-test", "match": {"resources": list(resources)}, **fields}]}
