@@ -1,0 +1,5 @@
+// The one place where Asio's own functions are compiled.
+
+#include <utility>
+
+#include <boost/asio/impl/src.hpp>

@@ -1,0 +1,120 @@
+#include "http/server.hpp"
+
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/url/authority_view.hpp>
+#include <sstream>
+
+#include "http/session.hpp"
+#include "text/quote.hpp"
+
+namespace ownerguard::http {
+namespace {
+
+using namespace std::chrono_literals;
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using async::Task;
+using boost::system::error_code;
+using Acceptor = asio::basic_socket_acceptor<tcp, async::Executor>;
+
+error_code listen_on(Acceptor& acceptor, const tcp::endpoint& endpoint) {
+  error_code error;
+  acceptor.close(error);
+  if (acceptor.open(endpoint.protocol(), error)) {
+    return error;
+  }
+  acceptor.set_option(Acceptor::reuse_address(true));
+  if (endpoint.address().is_v6()) {
+    acceptor.set_option(asio::ip::v6_only(false));
+  }
+  return acceptor.bind(endpoint, error) ? error : acceptor.listen(Acceptor::max_listen_connections, error);
+}
+
+void listen_on(Acceptor& acceptor, const std::string& address) {
+  const auto parsed = boost::urls::parse_authority(address);
+  const std::string failure = "cannot listen on " + text::quote(address) + ": ";
+  if (!parsed || parsed->port().empty() || (parsed->port_number() == 0 && parsed->port() != "0")) {
+    throw std::runtime_error(failure + "write ADDRESS:PORT or :PORT");
+  }
+  const std::string host = parsed->host_address();
+  const std::uint16_t port = parsed->port_number();
+  error_code error;
+  if (host.empty()) {
+    error = listen_on(acceptor, {tcp::v6(), port});
+    if (error && error != asio::error::address_in_use) {
+      error = listen_on(acceptor, {tcp::v4(), port});  // The host has no IPv6.
+    }
+  } else {
+    const auto ip = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
+    if (error) {
+      throw std::runtime_error(failure + "the host must be an IP address");
+    }
+    error = listen_on(acceptor, {ip, port});
+  }
+  if (error) {
+    throw std::runtime_error(failure + error.message());
+  }
+}
+
+}  // namespace
+
+struct Server::State {
+  async::Loop& loop;
+  Acceptor acceptor;
+  Sessions sessions;
+
+  Task<> accept() {
+    while (acceptor.is_open()) {
+      error_code error;
+      Socket socket(loop.get_executor());
+      co_await acceptor.async_accept(socket, asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
+      if (error) {
+        // Out of descriptors or memory. The connection stays in the backlog, so make room and try again.
+        if (acceptor.is_open() && !sessions.evict_one()) {
+          co_await async::sleep_for(20ms);
+        }
+      } else if (sessions.count() < sessions.options.max_connections || sessions.evict_one()) {
+        loop.spawn(Session::serve(sessions, std::move(socket)));
+        co_await async::yield();  // So that the session is counted before the next is let in.
+      }
+    }
+  }
+};
+
+Server::Server(async::Loop& loop, ServerOptions options, Site& site)
+    : state_(new State{loop, Acceptor(loop.get_executor()), Sessions(std::move(options), site)}) {
+  listen_on(state_->acceptor, state_->sessions.options.address);
+}
+
+Server::~Server() = default;
+
+void Server::start() {
+  state_->loop.spawn(state_->accept());
+}
+
+void Server::discourage_reuse() {
+  state_->sessions.closing = true;
+}
+
+Task<> Server::finish(async::Time deadline) {
+  state_->acceptor.close();
+  const Sessions& sessions = state_->sessions;
+  do {
+    co_await async::sleep_for(10ms);
+  } while (async::Clock::now() < deadline &&
+           !(std::ranges::all_of(sessions.proven, &Session::idle) && std::ranges::all_of(sessions.untried, &Session::idle)));
+}
+
+std::string Server::local_address() const {
+  std::ostringstream address;
+  address << state_->acceptor.local_endpoint();
+  return address.str();
+}
+
+std::size_t Server::connections() const {
+  return state_->sessions.count();
+}
+
+}  // namespace ownerguard::http

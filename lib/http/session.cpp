@@ -1,0 +1,219 @@
+#include "http/session.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/beast/http/status.hpp>
+
+#include "http/parser.hpp"
+#include "telemetry/log.hpp"
+
+namespace ownerguard::http {
+namespace {
+
+using namespace std::chrono_literals;
+using async::Clock;
+using async::Task;
+namespace beast = boost::beast;
+
+constexpr auto transfer_time = 10s;  // For a handshake, for one request to arrive, and for one reply to leave.
+constexpr auto idle_time = 10min;    // The API server keeps a connection for 90 s, and must be the one to close it.
+constexpr auto longest_queueing = 2s;
+constexpr std::size_t header_limit = 16 << 10;
+
+// Ordinary reviews are small and never queue. Larger ones share a budget, which bounds memory.
+constexpr std::size_t small_body = 64 << 10;
+constexpr std::size_t large_body_budget = 64 << 20;
+constexpr std::size_t parser_padding = 64;  // So that simdjson need not copy the body.
+
+Reply reply_to(const boost::system::error_code& error, std::size_t max_body) {
+  if (error == beast::http::error::body_limit) {
+    return {413, fmt::format("the body is larger than the limit of {} bytes\n", max_body)};
+  }
+  if (error == beast::http::error::header_limit) {
+    return {431, fmt::format("the header is larger than the limit of {} bytes\n", header_limit)};
+  }
+  return {400, fmt::format("malformed HTTP: {}\n", error.message())};
+}
+
+}  // namespace
+
+Sessions::Sessions(ServerOptions server_options, Site& served)
+    : options(std::move(server_options)), site(served), large_bodies(std::max(large_body_budget, options.max_body)) {}
+
+bool Sessions::evict_one() {
+  // A flood of silent connections should displace its own kind, not the API server's idle ones.
+  const bool flooded = untried.size() > count() / 4;
+  for (const auto* list : {flooded ? &untried : &proven, flooded ? &proven : &untried}) {
+    const auto victim = std::ranges::find_if_not(*list, &Session::answering);
+    if (victim != list->end()) {
+      (*victim)->evict();
+      return true;
+    }
+  }
+  return false;
+}
+
+Session::Session(Sessions& all, Socket socket)
+    : all_(all),
+      stream_(std::make_shared<Stream>(std::move(socket))),
+      list_(&all.untried),
+      place_(list_->insert(list_->end(), this)) {}
+
+Session::~Session() {
+  evict();
+}
+
+void Session::evict() {
+  stream_->close();
+  if (list_ != nullptr) {
+    std::exchange(list_, nullptr)->erase(place_);
+  }
+}
+
+void Session::mark_used() {
+  if (list_ != nullptr) {
+    all_.proven.splice(all_.proven.end(), *std::exchange(list_, &all_.proven), place_);
+  }
+}
+
+Task<> Session::serve(Sessions& all, Socket socket) {
+  Session session(all, std::move(socket));
+  try {
+    co_await session.run();
+  } catch (const TransportError& error) {
+    telemetry::log::debug("connection ended", {{"reason", error.what()}});
+  } catch (const std::exception& error) {
+    telemetry::log::error("request failed", {{"reason", error.what()}});
+  }
+}
+
+Task<> Session::run() {
+  stream_->expire_at(Clock::now() + transfer_time);
+  if (all_.options.tls) {
+    const tls::Context context = all_.options.tls();
+    if (!context) {
+      co_return;
+    }
+    co_await stream_->accept_tls(*context);
+    stream_->expire_at(Clock::now() + idle_time);  // The API server pools a connection that it dialled and did not need.
+  }
+  for (bool keep_alive = true; keep_alive;) {
+    std::string_view first;
+    if (unread_.empty()) {
+      phase_ = Phase::idle;
+      first = co_await stream_->read();
+      if (first.empty()) {
+        co_return;
+      }
+    }
+    phase_ = Phase::receiving;
+    stream_->expire_at(Clock::now() + transfer_time);
+    std::string bytes;
+    {
+      Parser<true> parser;
+      async::Budget::Share share;
+      std::optional<Reply> refusal = co_await receive(parser, first, share);
+      if (refusal) {
+        share.reset();
+        parser.message = {};
+        co_await refuse(std::move(*refusal));
+        co_return;
+      }
+      phase_ = Phase::answering;
+      stream_->expire_at(async::Time::max());
+      const Reply reply = co_await all_.site.answer(parser.message);
+      keep_alive = parser.keep_alive() && !all_.closing;
+      bytes = serialize(reply, keep_alive, parser.message.method != "HEAD");
+    }
+    phase_ = Phase::receiving;
+    mark_used();
+    const auto now = Clock::now();
+    stream_->expire_at(now + transfer_time);
+    co_await stream_->write(bytes);
+    stream_->expire_at(now + idle_time);
+    if (!unread_.empty()) {
+      co_await async::yield();  // A client that pipelines must not keep the loop to itself.
+    }
+  }
+}
+
+Task<std::optional<Reply>> Session::receive(Parser<true>& parser, std::string_view first, async::Budget::Share& share) {
+  const std::size_t max_body = all_.options.max_body;
+  Message& request = parser.message;
+  parser.header_limit(header_limit);
+  parser.body_limit(max_body);
+
+  bool screened = false;
+  for (auto error = parser.feed(unread_, first);;) {
+    if (error) {
+      co_return reply_to(error, max_body);
+    }
+    const bool header_just_ended = parser.is_header_done() && !std::exchange(screened, true);
+    if (header_just_ended) {
+      if (auto refusal = all_.site.screen(request, stream_->has_verified_peer())) {
+        co_return refusal;
+      }
+    }
+    const std::size_t declared = screened ? parser.content_length().value_or(0) : 0;
+    if (!share && std::max(declared, request.body.size()) > small_body) {
+      const std::size_t size = declared > 0 ? declared : max_body;
+      share = co_await all_.large_bodies.take(size, Clock::now() + longest_queueing);
+      if (!share) {
+        co_return Reply{503, "too many large requests are in flight\n"};
+      }
+      request.body.reserve(size + parser_padding);
+    }
+    if (parser.is_done()) {
+      co_return std::nullopt;
+    }
+    std::string_view fresh;
+    if (header_just_ended) {
+      request.body.reserve(declared + parser_padding);
+      if (beast::iequals(request.expect, "100-continue")) {
+        co_await stream_->write("HTTP/1.1 100 Continue\r\n\r\n");
+      }
+    } else {
+      fresh = co_await stream_->read();
+      if (fresh.empty()) {
+        throw TransportError("the client left in the middle of a request");
+      }
+    }
+    error = parser.feed(unread_, fresh);
+  }
+}
+
+Task<> Session::refuse(Reply reply) {
+  const std::string bytes = serialize(reply, false, true);
+  co_await stream_->write(bytes);
+  // Closing with bytes unread would reset the connection, and the client might never see the reply.
+  stream_->expire_at(Clock::now() + 1s);
+  for (;;) {
+    const std::string_view discarded = co_await stream_->read();
+    if (discarded.empty()) {
+      co_return;
+    }
+    co_await async::yield();
+  }
+}
+
+std::string Session::serialize(const Reply& reply, bool keep_alive, bool with_body) {
+  std::string bytes;
+  bytes.reserve(reply.body.size() + 160);
+  bytes.append("HTTP/1.1 ").append(std::to_string(reply.status)).append(" ");
+  bytes.append(std::string_view(obsolete_reason(static_cast<beast::http::status>(reply.status))));
+  bytes.append("\r\nContent-Type: ").append(reply.content_type);
+  bytes.append("\r\nContent-Length: ").append(std::to_string(reply.body.size()));
+  if (!reply.allow.empty()) {
+    bytes.append("\r\nAllow: ").append(reply.allow);
+  }
+  bytes.append(keep_alive ? "\r\n\r\n" : "\r\nConnection: close\r\n\r\n");
+  if (with_body) {
+    bytes += reply.body;
+  }
+  if (reply.status >= 400) {
+    all_.site.note_refusal(reply);
+  }
+  return bytes;
+}
+
+}  // namespace ownerguard::http

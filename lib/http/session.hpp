@@ -1,0 +1,65 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <optional>
+
+#include "async/budget.hpp"
+#include "http/server.hpp"
+#include "http/stream.hpp"
+
+namespace ownerguard::http {
+
+template <bool IsRequest>
+class Parser;
+class Session;
+
+/// What the sessions of one server share.
+struct Sessions {
+  Sessions(ServerOptions server_options, Site& served);
+
+  /// Closes the connection that will be missed least. False if every one is waiting for its answer.
+  bool evict_one();
+
+  std::size_t count() const { return untried.size() + proven.size(); }
+
+  ServerOptions options;
+  Site& site;
+  async::Budget large_bodies;
+  std::list<Session*> untried;  ///< Not yet through one request, oldest first.
+  std::list<Session*> proven;   ///< Least recently used first.
+  bool closing = false;
+};
+
+/// One accepted connection.
+class Session {
+ public:
+  static async::Task<> serve(Sessions& all, Socket socket);
+
+  Session(Sessions& all, Socket socket);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  bool idle() const { return phase_ == Phase::idle; }
+  bool answering() const { return phase_ == Phase::answering; }
+  void evict();
+
+ private:
+  enum class Phase : std::uint8_t { receiving, answering, idle };
+
+  async::Task<> run();
+  async::Task<std::optional<Reply>> receive(Parser<true>& parser, std::string_view first, async::Budget::Share& share);
+  async::Task<> refuse(Reply reply);
+  std::string serialize(const Reply& reply, bool keep_alive, bool with_body);
+  void mark_used();
+
+  Sessions& all_;
+  std::shared_ptr<Stream> stream_;
+  std::string unread_;
+  Phase phase_ = Phase::receiving;
+  std::list<Session*>* list_;
+  std::list<Session*>::iterator place_;
+};
+
+}  // namespace ownerguard::http

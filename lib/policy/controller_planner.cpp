@@ -1,0 +1,315 @@
+#include "policy/controller_planner.hpp"
+
+#include <fmt/core.h>
+
+#include "kube/names.hpp"
+#include "policy/annotations.hpp"
+#include "policy/declaration.hpp"
+#include "policy/filled_record.hpp"
+#include "policy/validation.hpp"
+#include "policy/wanted_controller.hpp"
+#include "text/quote.hpp"
+
+namespace ownerguard::policy {
+namespace {
+
+using kube::OwnerReference;
+using kube::OwnerReferences;
+using Type = Declaration::Type;
+
+/// Whether both have one kind and name, whatever their uids.
+bool same_name(const OwnerReference& reference, const OwnerReference& live) {
+  return reference.name == live.name &&
+         kube::names_kind(reference, kube::split_api_version(live.api_version).group, live.kind);
+}
+
+class ControllerPlanner {
+ public:
+  ControllerPlanner(const Policy& policy, const Write& write, Facts& facts, Plan& plan)
+      : policy_(policy),
+        write_(write),
+        facts_(facts),
+        plan_(plan),
+        stored_(stored_references(write)),
+        declaration_(find_declaration(policy, write, write.object, plan.after.references)) {}
+
+  void run() {
+    if (declaration_.type == Type::none) {
+      warn_if_copied();
+    } else if (declaration_.type == Type::promoted) {
+      promote();
+    } else if (declaration_.type == Type::malformed) {
+      give_up(declaration_.complaint);
+    } else {
+      fill();
+    }
+  }
+
+ private:
+  void warn(std::string_view text) { plan_.warnings.push_back(fmt::format("controller: {}", text)); }
+
+  void warn_if_copied() {
+    if (declaration_.copied) {
+      warn(fmt::format("our annotations were copied from another object and have no effect here. Remove {} to act on them.",
+                       filled_annotation));
+    }
+  }
+
+  void fall_short(const std::string& obstacle) {
+    plan_.shortfall = {fmt::format("{} ({})", wanted_.empty() ? "the declared one" : wanted_, declaration_.origin()), obstacle};
+  }
+
+  void give_up(const std::string& obstacle) {
+    fall_short(obstacle);
+    warn(fmt::format("{} was not applied: {}.", declaration_.origin(), obstacle));
+  }
+
+  void promote() {
+    OwnerReferences references = plan_.after.references;
+    if (references.front().is_controller()) {
+      return;
+    }
+    wanted_ = describe(references.front());
+    references.front().controller = true;
+    commit(std::move(references));
+  }
+
+  void fill() {
+    records_ = {FilledRecord::own(write_.object), write_.old ? FilledRecord::own(*write_.old) : std::nullopt};
+    if (declaration_.type == Type::named) {
+      wanted_ = kube::describe(declaration_.kind, declaration_.name);
+    }
+    const WantedController wanted = find_wanted_controller(declaration_, write_, facts_);
+    if (!wanted.undecided.empty()) {
+      plan_.undecided = wanted.undecided;
+      return;
+    }
+    if (!wanted.owner) {
+      if (!wanted.obstacle.empty()) {
+        give_up(wanted.obstacle);
+      }
+      remember_hand_over();
+      return;
+    }
+    wanted_ = describe(*wanted.owner);
+    if (!attach(*wanted.owner, wanted.deletion)) {
+      remember_hand_over();
+    }
+  }
+
+  /// Returns false if something stands in the way for now.
+  bool attach(const OwnerReference& owner, kube::Deletion deletion) {
+    const bool in_place = std::ranges::any_of(plan_.after.references, [&](const OwnerReference& reference) {
+      return reference.uid == owner.uid && reference.is_controller();
+    });
+    if (in_place && recorded(owner.uid) == nullptr) {
+      if (records_[0]) {
+        record(owner, {*find_uid(plan_.after.references, owner.uid)});  // The record names an earlier controller.
+      }
+      return true;
+    }
+    if (!in_place && (is_backup(owner) || !may_attach(owner, deletion))) {
+      return false;
+    }
+    OwnerReferences references = plan_.after.references;
+    OwnerReferences displaced;
+    if (!in_place || references != stored_) {
+      const auto vacancy = drop_rivals(owner, references, displaced);
+      if (!vacancy) {
+        return false;
+      }
+      if (!in_place) {
+        seat(owner, *vacancy, references, displaced);
+      }
+    }
+    const bool dropped = find_uid(plan_.before.references, owner.uid) == nullptr && find_uid(stored_, owner.uid) != nullptr;
+    if (!commit(std::move(references))) {
+      return false;
+    }
+    if (dropped) {
+      warn(fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the annotation {}: none.",
+                       wanted_, controller_annotation));
+    }
+    record(owner, std::move(displaced));
+    return true;
+  }
+
+  /// A renamed copy of a filled object keeps the labels and marks that made a rule match the original.
+  bool is_backup(const OwnerReference& owner) {
+    const auto foreign = FilledRecord::on(write_.object);
+    if (!foreign || records_[0] || records_[1] || foreign->uid != owner.uid || foreign->name == write_.object.name ||
+        declaration_.rule == nullptr) {
+      return false;
+    }
+    const ControllerRule& rule = *declaration_.rule;
+    const bool chosen_by_name = rule.owner_name.uses_object_name() ||
+                                std::ranges::count(rule.match.names, write_.object.name) > 0;
+    const bool copy_of_source = foreign->ns == declaration_.source_ns && foreign->name == declaration_.name;
+    if (chosen_by_name || copy_of_source) {
+      return false;
+    }
+    warn(fmt::format("{} was not applied to this copy of {}. Remove the annotation {} to have it adopted.",
+                     declaration_.origin(), text::quote(foreign->name), filled_annotation));
+    return true;
+  }
+
+  /// A terminating owner gains no dependents, and one that is releasing or deleting them gets none back.
+  bool may_attach(const OwnerReference& owner, kube::Deletion deletion) {
+    const OwnerReference* stored = find_uid(stored_, owner.uid);
+    const bool was_controller = stored != nullptr && stored->is_controller();
+    if (deletion == kube::Deletion::none || (deletion == kube::Deletion::pending && was_controller)) {
+      return true;
+    }
+    warn(fmt::format("{} was not applied: {} is being deleted.", declaration_.origin(), wanted_));
+    return false;
+  }
+
+  /// Drops what a copy carried over and any other controller. Returns where the wanted one should go, or
+  /// nothing if another controller has to stay.
+  std::optional<std::size_t> drop_rivals(const OwnerReference& owner, OwnerReferences& references, OwnerReferences& displaced) {
+    OwnerReferences kept;
+    std::optional<std::size_t> vacancy;
+    for (OwnerReference& reference : references) {
+      if (reference.uid == owner.uid) {
+        kept.push_back(std::move(reference));
+        continue;
+      }
+      OwnerFact fact = facts_.owner(reference, write_.object.ns);
+      if (fact.state == OwnerFact::State::found && same_name(reference, owner)) {
+        fact.state = OwnerFact::State::absent;  // The index has not yet seen the owner recreated.
+      }
+      if (fact.state == OwnerFact::State::unknown) {
+        plan_.undecided = fmt::format("{} could not be looked up: {}", describe(reference), fact.reason);
+      } else if (!reference.is_controller()) {
+        if (fact.state != OwnerFact::State::elsewhere) {
+          kept.push_back(std::move(reference));
+        }
+      } else if (fact.dangles()) {
+        vacancy = kept.size();
+      } else if (may_replace(reference)) {
+        vacancy = kept.size();
+        displaced.push_back(std::move(reference));
+      } else {
+        give_up(fmt::format("{} is already the controller; remove it first, or use a rule with replace: true", describe(reference)));
+        return std::nullopt;
+      }
+    }
+    if (!plan_.undecided.empty()) {
+      return std::nullopt;
+    }
+    references = std::move(kept);
+    return vacancy.value_or(references.size());
+  }
+
+  /// Makes `owner` the controller. An entry that the write dropped returns as and where it was, so that a
+  /// repeated write changes nothing.
+  void seat(const OwnerReference& owner, std::size_t vacancy, OwnerReferences& references, OwnerReferences& displaced) {
+    auto entry = std::ranges::find(references, owner.uid, &OwnerReference::uid);
+    if (entry != references.end()) {
+      displaced.push_back(*entry);
+    } else if (const OwnerReference* stored = find_uid(stored_, owner.uid)) {
+      entry = references.insert(references.begin() + std::min(stored - stored_.data(), std::ssize(references)), *stored);
+      displaced.push_back(*stored);
+    } else {
+      entry = references.insert(references.begin() + static_cast<std::ptrdiff_t>(vacancy), owner);
+    }
+    entry->controller = true;
+    if (entry->identity() != owner.identity() && facts_.owner(*entry, write_.object.ns).state != OwnerFact::State::found) {
+      std::tie(entry->api_version, entry->kind, entry->name) = std::tie(owner.api_version, owner.kind, owner.name);
+    }
+  }
+
+  /// An owner is a way to delete an object, so only those who may delete it get their references changed.
+  bool commit(OwnerReferences references) {
+    if (references == plan_.after.references) {
+      return true;
+    }
+    if (write_.old && references != stored_) {
+      const auto permission = facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
+      if (permission.state == kube::Permission::State::unknown) {
+        plan_.undecided = "your right to delete this object could not be checked: " + permission.reason;
+        return false;
+      }
+      if (permission.state == kube::Permission::State::refused) {
+        give_up("changing an object's owners takes the right to delete it");
+        return false;
+      }
+    }
+    plan_.after.references = std::move(references);
+    fall_short({});
+    return true;
+  }
+
+  const FilledRecord* recorded(std::string_view uid) const {
+    for (const auto& record : records_) {
+      if (record && record->uid == uid) {
+        return &*record;
+      }
+    }
+    return nullptr;
+  }
+
+  bool is_managed(const OwnerReference& controller) {
+    if (recorded(controller.uid) != nullptr) {
+      return true;
+    }
+    if (!write_.old) {
+      return false;
+    }
+    const auto named = declares(find_declaration(policy_, write_, *write_.old, stored_), controller, write_, facts_);
+    if (!named) {
+      plan_.undecided = "the object's previous declaration could not be looked up";
+    }
+    return named.value_or(false);
+  }
+
+  bool may_replace(const OwnerReference& controller) {
+    return (declaration_.rule != nullptr && declaration_.rule->replace) || is_managed(controller);
+  }
+
+  /// After this write the old declaration is gone, so only the record can let a later one complete the move.
+  void remember_hand_over() {
+    const OwnerReference* controller = find_controller(plan_.after.references);
+    if (controller == nullptr || !plan_.undecided.empty()) {
+      return;
+    }
+    const bool still_declared = declares(declaration_, *controller, write_, facts_).value_or(false);
+    if (still_declared) {
+      plan_.shortfall.reset();
+    }
+    if (recorded(controller->uid) != nullptr || (!still_declared && is_managed(*controller))) {
+      record(*controller, {*controller});
+    }
+  }
+
+  void record(const OwnerReference& controller, OwnerReferences displaced) {
+    const FilledRecord* existing = recorded(controller.uid);
+    FilledRecord record = existing != nullptr ? *existing : FilledRecord{.uid = controller.uid, .replaces = std::move(displaced)};
+    record.place_at(write_.object);
+    record.copied = declaration_.copied;
+    std::string text = record.to_string();
+    // Past the API server's limit on annotations, the record would fail the whole write.
+    constexpr std::size_t annotation_limit = std::size_t{256} << 10U;
+    const std::size_t others = write_.object.annotation_bytes - plan_.before.filled.value_or("").size();
+    if (others + filled_annotation.size() + text.size() <= annotation_limit) {
+      plan_.after.filled = std::move(text);
+    }
+  }
+
+  const Policy& policy_;
+  const Write& write_;
+  Facts& facts_;
+  Plan& plan_;
+  const OwnerReferences& stored_;
+  const Declaration declaration_;
+  std::array<std::optional<FilledRecord>, 2> records_;  ///< This object's own: as written, and as stored.
+  std::string wanted_;                                  ///< The wanted controller, in words.
+};
+
+}  // namespace
+
+void plan_controller(const Policy& policy, const Write& write, Facts& facts, Plan& plan) {
+  ControllerPlanner(policy, write, facts, plan).run();
+}
+
+}  // namespace ownerguard::policy

@@ -1,0 +1,46 @@
+#include "policy/mutation.hpp"
+
+#include "policy/controller_planner.hpp"
+#include "policy/validation.hpp"
+
+namespace ownerguard::policy {
+namespace {
+
+bool is_garbage_collector(const kube::User& user) {
+  return user.name == "system:serviceaccount:kube-system:generic-garbage-collector" ||
+         user.name == "system:kube-controller-manager";
+}
+
+void strip(const Actions& actions, const Write& write, Facts& facts, Plan& plan) {
+  Verdict verdict = find_faults(actions, write.object, write.object.owners, stored_references(write), facts);
+  std::erase_if(verdict.findings, [](const Finding& finding) { return finding.action != Action::strip; });
+  for (Finding& finding : verdict.findings) {
+    finding.explanation.fix = "The reference was removed.";
+  }
+  plan.undecided = std::move(verdict.undecided);
+  plan.remove(std::move(verdict.findings));
+}
+
+}  // namespace
+
+Plan plan_mutation(const Policy& policy, const Write& write, Facts& facts) {
+  Plan plan(write.object);
+  if (write.terminating() || write.undoing || is_garbage_collector(write.user)) {
+    return plan;
+  }
+  if (const Actions actions = policy.actions_for(write); actions.any_strip()) {
+    strip(actions, write, facts, plan);
+  }
+  // A subresource's write cannot be relied on to store the record, and its writer may not own the object.
+  if (write.subresource.empty() && plan.undecided.empty()) {
+    plan_controller(policy, write, facts, plan);
+  }
+  if (!plan.undecided.empty()) {
+    plan.after = plan.before;
+    plan.removed.clear();
+    plan.warnings.clear();
+  }
+  return plan;
+}
+
+}  // namespace ownerguard::policy

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kube/object.hpp"
+#include "policy/finding.hpp"
+
+namespace ownerguard::policy {
+
+/// The only parts of an object that ownerguard ever changes.
+struct Ownership {
+  kube::OwnerReferences references;
+  std::optional<std::string> filled;
+
+  bool operator==(const Ownership&) const = default;
+};
+
+/// One step from a list of references to another. Positions count in the list as the earlier steps left it.
+struct Edit {
+  std::size_t position = 0;
+  const kube::OwnerReference* before = nullptr;  ///< Null for an insertion.
+  const kube::OwnerReference* after = nullptr;   ///< Null for a removal.
+};
+
+/// What to change on one object, and what to tell its writer.
+struct Plan {
+  Plan() = default;
+  explicit Plan(const kube::Object& object);
+
+  Ownership before;
+  Ownership after;
+  std::vector<Finding> removed;       ///< The faults for which references were taken out.
+  std::vector<std::string> warnings;  ///< Each a whole message.
+  std::string undecided;              ///< If not empty, a passing failure hides what to do.
+
+  /// Set if a controller is declared and the object came without it.
+  struct Shortfall {
+    std::string wanted;    ///< `ConfigMap "settings" (rule "x")`
+    std::string obstacle;  ///< Why the plan does not attach it. Empty if it does.
+  };
+  std::optional<Shortfall> shortfall;
+
+  bool changes() const { return before != after; }
+  std::vector<Edit> edits() const;
+
+  /// The changes in words: `add controller ConfigMap "settings"`.
+  std::string summary() const;
+
+  /// Takes out the references that these findings fault.
+  void remove(std::vector<Finding> faults);
+};
+
+}  // namespace ownerguard::policy

@@ -1,0 +1,82 @@
+#include "policy/rules/contested_object.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "kube/names.hpp"
+#include "policy/rules/phrases.hpp"
+#include "text/quote.hpp"
+
+namespace ownerguard::policy::rules {
+namespace {
+
+template <class Items, class Describe>
+std::string list_some(const Items& items, Describe describe_one) {
+  constexpr std::size_t most = 8;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
+    if (i > 0) {
+      list += i + 1 == items.size() ? " and " : ", ";
+    }
+    list += describe_one(items[i]);
+  }
+  return items.size() > most ? fmt::format("{} and {} more", list, items.size() - most) : list;
+}
+
+auto group_and_kind(const kube::OwnerReference& reference) {
+  return std::pair(kube::split_api_version(reference.api_version).group, std::string_view(reference.kind));
+}
+
+constexpr const char* one_object_each = "Give each owner its own object, or make them agree.";
+
+}  // namespace
+
+std::optional<Explanation> second_claim(const Write& write) {
+  if (!write.old || write.content.keys.empty()) {
+    return std::nullopt;
+  }
+  std::set<std::string_view> old_uids;
+  for (const kube::OwnerReference& owner : write.old->owners) {
+    old_uids.insert(owner.uid);
+  }
+  std::map<std::pair<std::string_view, std::string_view>, const kube::OwnerReference*> staying;
+  for (const kube::OwnerReference& owner : write.object.owners) {
+    if (old_uids.contains(owner.uid)) {
+      staying.emplace(group_and_kind(owner), &owner);
+    }
+  }
+  for (const kube::OwnerReference& owner : write.object.owners) {
+    const auto rival = staying.find(group_and_kind(owner));
+    if (!old_uids.contains(owner.uid) && rival != staying.end()) {
+      return Explanation{
+          .problem = fmt::format("this write adds {} as an owner beside {} and rewrites {}.", describe(owner),
+                                 describe(*rival->second), list_some(write.content.keys, text::quote)),
+          .consequence = "Kubernetes would let them overwrite each other.",
+          .fix = one_object_each,
+      };
+    }
+  }
+  return std::nullopt;
+}
+
+Explanation content_keeps_flipping(const Write& write) {
+  return {
+      .problem = fmt::format("{} of {} keeps flipping back and forth between its owners {}.",
+                             list_some(write.content.keys, text::quote), this_object(write.object),
+                             list_some(write.object.owners, [](const auto& owner) { return describe(owner); })),
+      .consequence = "Kubernetes would let that go on.",
+      .fix = one_object_each,
+  };
+}
+
+Explanation controller_keeps_flipping(const kube::OwnerReference& from, const kube::OwnerReference& to) {
+  return {
+      .problem = fmt::format("the controller keeps flipping between {} and {}.", describe(from), describe(to)),
+      .consequence = "Kubernetes would delete the object with whichever wrote last.",
+      .fix = "Give each controller its own object.",
+  };
+}
+
+}  // namespace ownerguard::policy::rules
