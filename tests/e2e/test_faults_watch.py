@@ -1,0 +1,81 @@
+"""Watches break and requests are throttled under steady reviews. The index loses no change."""
+
+import itertools
+
+import pytest
+
+from tests.harness.fault_proxy import GONE, GONE_EVENT, Refusal
+from tests.harness.objects import config_map, dangling, reference
+from tests.harness.outcomes import (ELSEWHERE, MISSING, UNAVAILABLE, fill, judge, wait_until_forgotten,
+                                    wait_until_indexed)
+from tests.harness.waiting import wait_until
+
+pytest_plugins = ["tests.harness.fault_fixtures"]
+CONTROL_PLANE = {"controllers": None}
+
+
+@pytest.mark.parametrize("abruptly", [True, False], ids=["connection closed", "body ended"])
+def test_an_event_that_is_cut_short_is_not_lost(api, proxy, steady, abruptly):
+    with steady(proxy.kubeconfig()) as traffic:
+        with traffic.disturbed():
+            proxy.cut_event('"witness"', abruptly)
+            witness = traffic.new_owner("witness")
+            wait_until_indexed(traffic.server, witness)
+        with traffic.disturbed():
+            proxy.cut_event('"witness"', abruptly)
+            api.delete(witness)
+        assert proxy.cuts == 2
+        assert judge(traffic.server, traffic.namespace, reference(witness)) == MISSING
+
+
+def compact(proxy, version, as_event=False, expired_pages=0):
+    """From now on, history up to `version` is gone. The next `expired_pages` continue tokens are too."""
+    pages = itertools.count()
+
+    def refuse(exchange):
+        if exchange.is_watch:
+            return GONE if int(exchange.query["resourceVersion"]) < version else None
+        return GONE if "continue" in exchange.query and next(pages) < expired_pages else None
+    proxy.refuse = refuse
+    proxy.end_watches(GONE_EVENT if as_event else b"")
+
+
+@pytest.mark.parametrize("how", [{}, {"as_event": True}, {"expired_pages": 1}],
+                         ids=["as a status", "as an event", "and again in the middle of the list"])
+def test_410_makes_a_new_index(api, namespace, proxy, steady, how):
+    crowd = [api.create(config_map(namespace, f"crowd-{n}")) for n in range(520 * ("expired_pages" in how))]
+    with steady(proxy.kubeconfig()) as traffic:
+        server, doomed = traffic.server, traffic.new_owner()
+        wait_until_indexed(server, doomed)
+        with traffic.disturbed():
+            proxy.silence_watches()
+            api.delete(doomed)
+            unseen = traffic.new_owner()
+            compact(proxy, int(unseen["metadata"]["resourceVersion"]), **how)
+        assert judge(server, traffic.namespace, reference(doomed)) == MISSING
+        for owner in (unseen, *crowd[::100]):
+            assert judge(server, "default", reference(owner)) == ELSEWHERE
+    refused = ["watch" if request.is_watch else "page" for request in proxy.seen if request.refused]
+    assert refused == ["watch"] * ("as_event" not in how) + ["page"] * ("expired_pages" in how)
+
+
+def test_429_is_no_verdict_and_retry_after_is_honoured(api, proxy, steady):
+    def refused_watches():
+        return [request.arrived for request in proxy.seen if request.is_watch and request.refused]
+
+    with steady(proxy.kubeconfig()) as traffic:
+        server, doomed = traffic.server, traffic.new_owner()
+        wait_until_indexed(server, doomed)
+        with traffic.disturbed(UNAVAILABLE):
+            proxy.refuse = lambda exchange: Refusal(429, "TooManyRequests", {"Retry-After": 3})
+            proxy.end_watches()
+            wait_until(refused_watches, "a watch to be refused")
+            api.delete(doomed)
+            successor = traffic.new_owner(doomed["metadata"]["name"])
+            for owner in (dangling(), dangling(kind="Unheard"), reference(successor)):
+                assert judge(server, traffic.namespace, owner, timeout=3) == UNAVAILABLE
+            assert fill(server, traffic.namespace, successor, timeout=3) == UNAVAILABLE
+            wait_until(lambda: len(refused_watches()) >= 3, "the watch to be tried again")
+            proxy.refuse = lambda exchange: None
+        wait_until_forgotten(server, doomed)
+    assert min(later - earlier for earlier, later in itertools.pairwise(refused_watches())) >= 3

@@ -1,0 +1,115 @@
+"""Too many connections, or too slow ones, under the chart's memory limit. Reviews and probes go on."""
+
+import contextlib
+import os
+import resource
+import socket
+
+import pytest
+
+from tests.harness.raw_clients import LARGEST_BODY, connect, hung_up, post_header, status_of_reply
+from tests.harness.waiting import wait_until
+
+pytest_plugins = ["tests.harness.fault_fixtures"]
+CONTROL_PLANE = {"controllers": None}
+
+MOST_CONNECTIONS = 1024
+PROBE = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
+
+
+@pytest.fixture(autouse=True, scope="module")
+def enough_descriptors_of_our_own():
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    assert hard >= 6000, "these tests need `ulimit -Hn` to be at least 6000"
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+def sending(endpoint, data, **options):
+    client = connect(endpoint, **options)
+    client.sendall(data)
+    return client
+
+
+def idle_after_a_request(server):
+    client = sending(server.https, PROBE)
+    assert status_of_reply(client) == 200
+    return client
+
+
+def half_closed(server):
+    client = sending(server.https, post_header(1000) + b"{")
+    socket.socket.shutdown(client, socket.SHUT_WR)
+    return client
+
+
+CROWDS = {
+    "silent": lambda server: connect(server.https, handshake=False),
+    "silent on the admin port": lambda server: connect(server.admin),
+    "idle after a request": idle_after_a_request,
+    "stalled in a body": lambda server: sending(server.https, post_header(65536) + b" " * 65000),
+}
+
+
+def crowd(traffic, cleanup, arrive, total, at_a_time):
+    """Holds `total` connections. Reviews are judged after each batch, so that all stages are covered."""
+    clients = []
+    while len(clients) < total:
+        clients += [cleanup.enter_context(arrive(traffic.server)) for _ in range(at_a_time)]
+        traffic.wait_for_rounds(1)
+    return clients
+
+
+@pytest.mark.parametrize("kind", CROWDS)
+def test_5000_connections(steady, cleanup, kind):
+    with steady() as traffic:
+        clients = crowd(traffic, cleanup, CROWDS[kind], 5000, at_a_time=200)
+        assert sum(not hung_up(client) for client in clients) <= MOST_CONNECTIONS
+
+
+@pytest.mark.parametrize("kind", ["silent", "silent on the admin port", "idle after a request"])
+def test_few_descriptors(steady, cleanup, kind):
+    with steady(limits=["--nofile=128"]) as traffic:
+        clients = crowd(traffic, cleanup, CROWDS[kind], 256, at_a_time=8)
+        assert sum(not hung_up(client) for client in clients) < 128
+
+
+def test_descriptors_run_out_without_warning(steady, cleanup):
+    """The server sized its limits at start-up, so now it is accept() that fails."""
+    with steady() as traffic:
+        pid = traffic.server.process.pid
+        limit = len(os.listdir(f"/proc/{pid}/fd")) + 64
+        resource.prlimit(pid, resource.RLIMIT_NOFILE, (limit, limit))
+        clients = crowd(traffic, cleanup, CROWDS["silent"], 256, at_a_time=8)
+        assert sum(not hung_up(client) for client in clients) < limit
+
+
+def test_slow_and_half_open_clients_are_dropped(steady, cleanup):
+    with steady() as traffic:
+        https, admin = traffic.server.https, traffic.server.admin
+        stalled = {
+            "silent": lambda: connect(https, handshake=False),
+            "silent on the admin port": lambda: connect(admin),
+            "half a handshake": lambda: sending(https, b"\x16\x03\x01\x02\x00\x01", handshake=False),
+            "half closed": lambda: half_closed(traffic.server),
+            "a large body that never comes": lambda: sending(https, post_header(LARGEST_BODY)),
+        }
+        dripping = {
+            "a slow header": lambda: sending(https, b"POST /validate HTTP/1.1\r\nPadding: "),
+            "a slow body": lambda: sending(https, post_header(10_000)),
+            "a slow chunk": lambda: sending(https, post_header() + b"1000\r\n"),
+        }
+        clients = [(kind, cleanup.enter_context(arrive()))
+                   for kind, arrive in {**stalled, **dripping}.items() for _ in range(20)]
+        never_reading = sending(admin, b"GET /metrics HTTP/1.1\r\nHost: a\r\n\r\n" * 5000)
+        clients.append(("never reading", cleanup.enter_context(never_reading)))
+
+        def drip_and_see_all_dropped():
+            clients[:] = [(kind, client) for kind, client in clients if not hung_up(client)]
+            for kind, client in clients:
+                if kind in dripping:
+                    with contextlib.suppress(OSError):
+                        client.send(b" ")
+            return not clients
+        with contextlib.suppress(AssertionError):
+            wait_until(drip_and_see_all_dropped, "the slow clients to be dropped", timeout=30)
+        assert {kind for kind, _ in clients} == set()
