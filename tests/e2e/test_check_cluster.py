@@ -1,0 +1,82 @@
+"""`check` against a cluster."""
+
+import jsonpatch
+import pytest
+
+from tests.harness.objects import (config_map, controlled_by, controller, crd, dangling, labelled, manifest,
+                                   reference, references, secret)
+
+pytest_plugins = ["tests.harness.commands"]
+
+CONTROL_PLANE = {"controllers": None}
+
+
+@pytest.fixture
+def owner(api, namespace):
+    return api.create(config_map(namespace, "owner"))
+
+
+def test_it_names_the_other_namespace_and_stores_nothing(api, commands, namespace, other_namespace, owner):
+    stray = secret(other_namespace, "stray", [reference(owner)])
+    copy = secret(namespace, "copy", annotations=controlled_by(owner))
+    report = commands.check(stray, copy)
+    [denial], patch = report["results"][0]["denials"], report["results"][1]["patch"]
+    assert report.status == 1 and denial.startswith("cross-namespace-owner: ") and namespace in denial
+    assert references(jsonpatch.apply_patch(copy, patch)) == [reference(owner, controller=True)]
+    assert not api.exists(stray) and not api.exists(copy)
+
+
+def test_an_object_that_exists_is_judged_only_on_what_it_adds(api, commands, namespace):
+    old = secret(namespace, "old", [dangling()])
+    assert commands.check(old).status == 1
+    api.create(old)
+    assert commands.check(old, flags=["--fail-on", "warn"]).status == 0
+
+
+def test_a_manifest_that_was_filled_before_needs_no_second_patch(api, guard, commands, namespace, owner):
+    guard()
+    copy = secret(namespace, "copy", annotations=controlled_by(owner))
+    assert controller(api.apply(copy))
+    result = commands.check(copy).result
+    assert (result["patch"], result["warnings"]) == ([], [])
+
+
+def test_what_kubectl_get_prints_can_be_checked_and_be_the_snapshot(control_plane, api, commands, namespace,
+                                                                    owner):
+    api.patch(api.create(secret(namespace, "copy", annotations=controlled_by(owner))), labelled(edited="yes"))
+    dump = commands.file()
+    dump.write_text(control_plane.kubectl(
+        "get", "configmaps,secrets", "-n", namespace, "-o", "yaml", "--show-managed-fields").stdout)
+    live = commands.report("check", "-f", dump)
+    assert (live.status, live["summary"]["patched"]) == (0, 1)
+    assert commands.report("check", "-f", dump, "--objects", dump) == live
+
+
+def test_a_kind_whose_definition_is_among_the_files(commands, namespace):
+    tenant = manifest("example.com/v1", "Tenant", None, "acme")
+    copy = secret(namespace, "copy", annotations=controlled_by(tenant))
+    report = commands.check(crd("Tenant", scope="Cluster"), tenant, copy, flags=["--fail-on", "warn"])
+    assert report.status == 0, report
+    assert controller(jsonpatch.apply_patch(copy, report["results"][2]["patch"]))["name"] == "acme"
+
+
+def test_an_annotation_acts_with_the_rights_of_the_named_user(api, commands, namespace, owner):
+    copy = secret(namespace, "copy", annotations=controlled_by(owner))
+    without = commands.check(copy, flags=["--as", "alice"]).result
+    assert without["patch"] == [] and without["warnings"]
+    api.grant("alice", ["get"], ["configmaps"], namespace)
+    assert commands.check(copy, flags=["--as", "alice"]).result["patch"]
+
+
+def test_a_user_confined_to_one_namespace_gets_verdicts(api, commands_as, namespace, owner):
+    api.grant("ci", ["get", "list"], ["configmaps", "secrets"], namespace)
+    report = commands_as("ci").check(secret(namespace, "doomed", [dangling()]),
+                                     secret(namespace, "copy", annotations=controlled_by(owner)))
+    assert (report.status, report["summary"]["denied"], report["summary"]["patched"]) == (1, 1, 1), report
+
+
+def test_an_owner_that_may_not_be_read_is_a_warning(api, commands_as, namespace):
+    api.grant("blind", ["list"], ["secrets"], namespace)
+    report = commands_as("blind").check(secret(namespace, "doomed", [dangling()]))
+    [warning] = report.result["warnings"]
+    assert report.status == 0 and warning.startswith("unchecked-owner: ")
