@@ -1,0 +1,3 @@
+module ownerguard.dev/bench
+
+go 1.19
