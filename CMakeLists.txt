@@ -10,6 +10,8 @@ option(BUILD_TESTING "Build the tests" ON)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 
+add_compile_definitions(OWNERGUARD_VERSION="${PROJECT_VERSION}")
+
 add_subdirectory(lib)
 add_subdirectory(server)
 include(cmake/packaging.cmake)

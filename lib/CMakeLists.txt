@@ -16,10 +16,17 @@ ownerguard_library(config codec policy tls yaml-cpp)
 ownerguard_library(telemetry spdlog::spdlog nlohmann_json::nlohmann_json ${PROMETHEUS_CORE})
 ownerguard_library(async Boost::headers Threads::Threads)
 ownerguard_library(http async telemetry text tls Boost::url)
+ownerguard_library(cluster config http)
+ownerguard_library(engine cluster policy)
+ownerguard_library(webhook admission engine)
+ownerguard_library(check admission engine)
+ownerguard_library(audit admission engine)
 
 target_compile_definitions(async PUBLIC
   BOOST_ASIO_SEPARATE_COMPILATION
   BOOST_ASIO_NO_DEPRECATED
   BOOST_ASIO_RECYCLING_ALLOCATOR_CACHE_SIZE=8 # One request is several coroutine frames deep.
 )
+# GCC takes the inlined halves of Asio's coroutine allocator for a mismatched pair.
+target_compile_options(async PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 target_compile_definitions(http PRIVATE BOOST_BEAST_SEPARATE_COMPILATION)

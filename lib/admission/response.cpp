@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "admission/json_patch.hpp"
@@ -22,7 +23,7 @@ void abridge(std::vector<std::string>& messages) {
 
 void warn_if_undecided(const std::string& undecided, Response& response) {
   if (!undecided.empty()) {
-    response.warnings.push_back("unchecked-owner: " + undecided + ".");
+    response.warnings.push_back(policy::unchecked_note(undecided));
   }
 }
 
@@ -49,7 +50,8 @@ std::string dump(const json& value) {
 }
 
 bool needs_no_escaping(std::string_view text) {
-  return std::ranges::all_of(text, [](char letter) { return letter >= '#' && letter <= 'z' && letter != '\\'; });
+  return std::ranges::all_of(text,
+                             [](char letter) { return letter >= '#' && letter <= 'z' && letter != '\\'; });
 }
 
 }  // namespace
@@ -98,7 +100,8 @@ Response respond(const policy::Plan& plan, const kube::Object& object, Mode mode
 }
 
 std::string encode(std::string_view uid, const Response& response) {
-  // The envelope and a plain "allowed" are nearly all the traffic, and cost more to build as a tree than to judge.
+  // The envelope and a plain "allowed" are nearly all the traffic, and cost more to build as a tree than to
+  // judge.
   std::string body;
   body.reserve(160);
   body += R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)";

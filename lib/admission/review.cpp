@@ -48,7 +48,8 @@ void read_resource(Value value, policy::Write& write) {
 bool is_undo(Value options) {
   bool undo = false;
   for_each_member(options, "request.options", [&](std::string_view key, Value member) {
-    undo |= key == "fieldManager" && read_string(member, "request.options.fieldManager") == policy::Write::undo_manager;
+    undo |= key == "fieldManager" &&
+            read_string(member, "request.options.fieldManager") == policy::Write::undo_manager;
   });
   return undo;
 }
@@ -88,7 +89,8 @@ void read_request(Value value, Review& review) {
     throw DecodeError(review.uid.empty() ? "request.uid is missing" : "request.uid is longer than 256 bytes");
   }
   const bool update = review.operation == "UPDATE";
-  if (!update && review.operation != "CREATE" && review.operation != "DELETE" && review.operation != "CONNECT") {
+  if (!update && review.operation != "CREATE" && review.operation != "DELETE" &&
+      review.operation != "CONNECT") {
     throw DecodeError("request.operation must be CREATE, UPDATE, DELETE or CONNECT");
   }
   if (review.can_change_references() && !has_object) {

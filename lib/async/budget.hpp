@@ -16,7 +16,11 @@ class Budget {
 
     void operator()(Budget* budget) const {
       budget->free_ += amount;
-      budget->refunded_.notify();
+      if (amount == 1) {
+        budget->refunded_.notify_one();
+      } else {
+        budget->refunded_.notify();
+      }
     }
   };
 

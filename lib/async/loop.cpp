@@ -1,5 +1,6 @@
 #include "async/loop.hpp"
 
+#include <algorithm>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -110,7 +111,8 @@ Task<> for_each_index(std::size_t count, std::size_t width, const std::function<
 
 Clock::duration jitter(Clock::duration duration) {
   thread_local std::minstd_rand random(std::random_device{}());
-  return Clock::duration(std::uniform_int_distribution<Clock::rep>(duration.count() / 2, duration.count())(random));
+  return Clock::duration(
+      std::uniform_int_distribution<Clock::rep>(duration.count() / 2, duration.count())(random));
 }
 
 }  // namespace ownerguard::async

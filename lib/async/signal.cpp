@@ -27,7 +27,15 @@ Task<bool> Signal::wait(Time deadline) {
 }
 
 void Signal::notify() {
-  waiters_.clear_and_dispose([](Hook* waiter) { static_cast<Waiter*>(waiter)->timer.cancel(); });
+  while (!waiters_.empty()) {
+    notify_one();
+  }
+}
+
+void Signal::notify_one() {
+  if (!waiters_.empty()) {
+    waiters_.pop_front_and_dispose([](Hook* waiter) { static_cast<Waiter*>(waiter)->timer.cancel(); });
+  }
 }
 
 }  // namespace ownerguard::async

@@ -15,6 +15,9 @@ class Signal {
   /// Wakes every waiter.
   void notify();
 
+  /// Wakes the one that has waited longest.
+  void notify_one();
+
  private:
   using Hook = boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::auto_unlink>>;
   struct Waiter;

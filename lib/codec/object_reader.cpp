@@ -1,6 +1,7 @@
 #include "codec/object_reader.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "codec/object.hpp"
 
@@ -72,7 +73,8 @@ void read_metadata(Value value, kube::Object& object) {
       read_annotations(member, object);
     } else if (key == "labels") {
       for_each_member(member, "metadata.labels", [&](std::string_view label, Value text) {
-        object.labels.emplace_hint(object.labels.end(), label, read_string(text, "each value of metadata.labels"));
+        object.labels.emplace_hint(object.labels.end(), label,
+                                   read_string(text, "each value of metadata.labels"));
       });
     } else if (key == "ownerReferences") {
       object.owners.clear();

@@ -3,8 +3,11 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <sstream>
+#include <utility>
 
 #include "config/tree_builder.hpp"
 
@@ -26,11 +29,15 @@ class YamlEvents final : public YAML::EventHandler {
   }
   void OnDocumentEnd() override {}
 
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { tree_.scalar(Type::null, "", mark.line + 1, anchor); }
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    tree_.scalar(Type::null, "", mark.line + 1, anchor);
+  }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override { tree_.alias(anchor, mark.line + 1); }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, const std::string& value) override {
-    const bool plain = tag == "?" || tag.ends_with(":bool") || tag.ends_with(":int") || tag.ends_with(":float");
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    const bool plain =
+        tag == "?" || tag.ends_with(":bool") || tag.ends_with(":int") || tag.ends_with(":float");
     tree_.scalar(plain ? Type::plain : Type::quoted, value, mark.line + 1, anchor);
   }
 
@@ -91,7 +98,9 @@ struct JsonEvents {
   bool boolean(bool value) { return scalar(Type::plain, value ? "true" : "false"); }
   bool number_integer(json::number_integer_t value) { return scalar(Type::plain, std::to_string(value)); }
   bool number_unsigned(json::number_unsigned_t value) { return scalar(Type::plain, std::to_string(value)); }
-  bool number_float(json::number_float_t /*value*/, const std::string& text) { return scalar(Type::plain, text); }
+  bool number_float(json::number_float_t /*value*/, const std::string& text) {
+    return scalar(Type::plain, text);
+  }
   bool string(std::string& value) { return scalar(Type::quoted, value); }
   bool key(std::string& value) { return string(value); }
   bool start_object(std::size_t /*size*/) { return open(Type::map); }
@@ -99,7 +108,10 @@ struct JsonEvents {
   bool start_array(std::size_t /*size*/) { return open(Type::list); }
   bool end_array() { return close(); }
   static bool binary(json::binary_t& /*value*/) { return false; }
-  static bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const json::exception& /*error*/) { return false; }
+  static bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                          const json::exception& /*error*/) {
+    return false;
+  }
 };
 
 /// YAML can read nearly all JSON, but yaml-cpp is slow at it and refuses surrogate pairs and JSON Lines.
@@ -109,7 +121,8 @@ std::optional<std::vector<Node>> parse_json(const std::string& text, const std::
   std::istream input(&counter);
   JsonEvents events{tree, counter};
   while (!(input >> std::ws).eof()) {
-    if ((input.peek() != '{' && input.peek() != 0xEF) || !json::sax_parse(input, &events, json::input_format_t::json, false)) {
+    if ((input.peek() != '{' && input.peek() != 0xEF) ||
+        !json::sax_parse(input, &events, json::input_format_t::json, false)) {
       return std::nullopt;
     }
   }

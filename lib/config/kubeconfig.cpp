@@ -115,7 +115,8 @@ void read_user(const Entry& user, Connection& connection) {
   if (user.fields["exec"].type == Node::Type::map) {
     connection.plugin = read_plugin(user);
   }
-  for (const auto& [key, header] : {std::pair{"as", "Impersonate-User"}, std::pair{"as-uid", "Impersonate-Uid"}}) {
+  for (const auto& [key, header] :
+       {std::pair{"as", "Impersonate-User"}, std::pair{"as-uid", "Impersonate-Uid"}}) {
     if (!user.fields[key].text.empty()) {
       connection.impersonation.emplace_back(header, user.fields[key].text);
     }
@@ -166,7 +167,8 @@ std::optional<Connection> in_cluster(const std::string& folder) {
     return std::nullopt;
   }
   Connection connection{
-      .server = fmt::format("https://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port),
+      .server =
+          fmt::format("https://{}:{}", host.find(':') == std::string::npos ? host : "[" + host + "]", port),
       .tls = {.authorities = text::read_file(folder + "/ca.crt")},
       .token_file = folder + "/token",
   };
@@ -189,7 +191,8 @@ std::optional<Connection> find_connection(const ConnectionFlags& flags) {
     return from_context(config, context);
   }
   if (!files.empty()) {
-    throw std::runtime_error("the kubeconfig " + text::quote(files.front()) + " has no current context; choose one with --context");
+    throw std::runtime_error("the kubeconfig " + text::quote(files.front()) +
+                             " has no current context; choose one with --context");
   }
   return in_cluster(flags.service_account_dir);
 }

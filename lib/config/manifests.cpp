@@ -1,5 +1,6 @@
 #include "config/manifests.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -21,7 +22,8 @@ std::set<std::string> files_under(const std::string& folder) {
     const std::string extension = text::lower_case(entry->path().extension().string());
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();  // .git, and the ..data of a mounted ConfigMap.
-    } else if (!entry->is_directory() && (extension == ".yaml" || extension == ".yml" || extension == ".json")) {
+    } else if (!entry->is_directory() &&
+               (extension == ".yaml" || extension == ".yml" || extension == ".json")) {
       files.insert(entry->path().string());
     }
   }
@@ -66,7 +68,8 @@ void add_document(Node document, const InputFile& input, const std::string& file
   } else if (input.in_folder && document["metadata"]["ownerReferences"].children.empty()) {
     ++manifests.skipped;
   } else {
-    throw FileError(file, document.line, "this is not a Kubernetes object: it needs apiVersion, kind and metadata.name");
+    throw FileError(file, document.line,
+                    "this is not a Kubernetes object: it needs apiVersion, kind and metadata.name");
   }
 }
 

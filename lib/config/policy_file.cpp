@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include "config/documents.hpp"
@@ -48,7 +50,8 @@ policy::Actions read_actions(const Setting& setting) {
 void vet_resource(const Setting& setting) {
   const std::string& name = setting.text();
   if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.*") == std::string::npos) {
-    if (name.find('*') != std::string::npos || kube::KindSpelling(name).group.find('.') != std::string_view::npos) {
+    if (name.find('*') != std::string::npos ||
+        kube::KindSpelling(name).group.find('.') != std::string_view::npos) {
       return;
     }
   }
@@ -60,9 +63,11 @@ void vet_resource(const Setting& setting) {
     return;
   }
   const std::vector<std::string_view> candidates(known.begin(), known.end());
-  const auto with_group = std::ranges::find_if(candidates, [&](std::string_view candidate) { return candidate.starts_with(name + "."); });
-  setting.fail(fmt::format("unknown resource {}; did you mean \"{}\"? Write plural.group, in lower case", text::quote(name),
-                           with_group != candidates.end() ? *with_group : text::nearest_spelling(name, candidates)));
+  const auto with_group = std::ranges::find_if(
+      candidates, [&](std::string_view candidate) { return candidate.starts_with(name + "."); });
+  setting.fail(fmt::format(
+      "unknown resource {}; did you mean \"{}\"? Write plural.group, in lower case", text::quote(name),
+      with_group != candidates.end() ? *with_group : text::nearest_spelling(name, candidates)));
 }
 
 Match::Globs read_globs(const Setting& setting) {
@@ -84,7 +89,8 @@ Match::Globs read_globs(const Setting& setting) {
 
 Match read_match(const Setting& setting) {
   constexpr Words<7> keys{"resources", "namespaces", "names", "users", "groups", "labels", "annotations"};
-  constexpr std::array lists{&Match::resources, &Match::namespaces, &Match::names, &Match::users, &Match::groups};
+  constexpr std::array lists{&Match::resources, &Match::namespaces, &Match::names, &Match::users,
+                             &Match::groups};
   if (setting.is_null()) {
     setting.fail("must be a map; write {} to match everything");
   }
@@ -106,7 +112,8 @@ Match read_match(const Setting& setting) {
 }
 
 /// The members of a map, which must have the required keys and may have only the valid ones.
-std::vector<Setting> members_of(const Setting& setting, std::span<const std::string_view> valid, std::size_t required) {
+std::vector<Setting> members_of(const Setting& setting, std::span<const std::string_view> valid,
+                                std::size_t required) {
   auto members = setting.members();
   for (const Setting& member : members) {
     member.key_among(valid);
@@ -162,7 +169,8 @@ void vet_replace(const Setting& setting, const ControllerRule& rule) {
   }
   for (const std::string_view workload : workloads) {
     if (rule.match.covers_resource(workload)) {
-      setting.fail(fmt::format("cannot be used on {}: a workload's controller would create replacements without end", workload));
+      setting.fail(fmt::format(
+          "cannot be used on {}: a workload's controller would create replacements without end", workload));
     }
   }
 }
@@ -170,7 +178,8 @@ void vet_replace(const Setting& setting, const ControllerRule& rule) {
 ControllerRule read_controller(const Setting& setting) {
   ControllerRule rule;
   int methods = 0;
-  const auto members = members_of(setting, Words<6>{"name", "match", "owner", "promote", "inherit", "replace"}, 2);
+  const auto members =
+      members_of(setting, Words<6>{"name", "match", "owner", "promote", "inherit", "replace"}, 2);
   for (const Setting& member : members) {
     if (member.key() == "name") {
       rule.name = member.text();
@@ -218,7 +227,8 @@ policy::Policy parse_policy(const std::string& text, const std::string& file) {
   if (documents.size() > 1) {
     throw FileError(file, documents[1].line, "a policy is one YAML document, and a second begins here");
   }
-  for (const Setting& member : members_of({documents.front(), file}, Words<3>{"actions", "exceptions", "controllers"}, 0)) {
+  for (const Setting& member :
+       members_of({documents.front(), file}, Words<3>{"actions", "exceptions", "controllers"}, 0)) {
     if (member.key() == "actions") {
       policy.actions = read_actions(member);
     } else if (member.key() == "controllers") {

@@ -60,10 +60,12 @@ std::size_t Setting::value_among(std::span<const std::string_view> valid, std::s
   return position_among(text(), valid, noun);
 }
 
-std::size_t Setting::position_among(std::string_view word, std::span<const std::string_view> valid, std::string_view noun) const {
+std::size_t Setting::position_among(std::string_view word, std::span<const std::string_view> valid,
+                                    std::string_view noun) const {
   const auto found = std::ranges::find(valid, word);
   if (found == valid.end()) {
-    fail(fmt::format("unknown {} {}; did you mean \"{}\"?", noun, text::quote(word), text::nearest_spelling(word, valid)));
+    fail(fmt::format("unknown {} {}; did you mean \"{}\"?", noun, text::quote(word),
+                     text::nearest_spelling(word, valid)));
   }
   return found - valid.begin();
 }

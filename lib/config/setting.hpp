@@ -33,7 +33,8 @@ class Setting {
   std::size_t value_among(std::span<const std::string_view> valid, std::string_view noun) const;
 
  private:
-  std::size_t position_among(std::string_view word, std::span<const std::string_view> valid, std::string_view noun) const;
+  std::size_t position_among(std::string_view word, std::span<const std::string_view> valid,
+                             std::string_view noun) const;
 
   const Node* node_;
   const std::string* file_;

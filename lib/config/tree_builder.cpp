@@ -51,8 +51,9 @@ void TreeBuilder::alias(Anchor anchor, int line) {
 Node TreeBuilder::copy(const Node& node, std::size_t depth, int line) {
   const std::size_t cost = sizeof(Node) + node.key.size() + node.text.size();
   if (cost > allowance_ || depth > deepest) {
-    fail(line, fmt::format("aliases expand past the limit of {} levels, or of {} MiB and ten times the file's size",
-                           deepest, alias_bytes >> 20U));
+    fail(line,
+         fmt::format("aliases expand past the limit of {} levels, or of {} MiB and ten times the file's size",
+                     deepest, alias_bytes >> 20U));
   }
   allowance_ -= cost;
   Node duplicate{.type = node.type, .line = node.line, .key = node.key, .text = node.text};
@@ -94,7 +95,8 @@ void TreeBuilder::finish_map(Node& map) const {
   std::set<std::string_view> keys;
   for (const Node& member : map.children) {
     if (!keys.insert(member.key).second) {
-      fail(member.line, fmt::format("duplicate key {}; it is already on line {}", text::quote(member.key), map[member.key].line));
+      fail(member.line, fmt::format("duplicate key {}; it is already on line {}", text::quote(member.key),
+                                    map[member.key].line));
     }
   }
   const auto merge = std::ranges::find(map.children, "<<", &Node::key);
@@ -102,7 +104,8 @@ void TreeBuilder::finish_map(Node& map) const {
     return;
   }
   std::vector<Node> inherited;
-  for (const Node& source : merge->type == Node::Type::list ? std::span(merge->children) : std::span(&*merge, 1)) {
+  for (const Node& source :
+       merge->type == Node::Type::list ? std::span(merge->children) : std::span(&*merge, 1)) {
     if (source.type != Node::Type::map) {
       fail(merge->line, "the merge key << takes a map, or a list of maps");
     }

@@ -1,5 +1,6 @@
 #include "http/client.hpp"
 
+#include <algorithm>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
@@ -30,8 +31,8 @@ Task<std::vector<tcp::endpoint>> resolve(const Origin& origin) {
     co_return endpoints;
   }
   asio::ip::basic_resolver<tcp, async::Executor> resolver(co_await asio::this_coro::executor);
-  const auto results = co_await resolver.async_resolve(origin.host, origin.port,
-                                                       asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
+  const auto results = co_await resolver.async_resolve(
+      origin.host, origin.port, asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
   if (error) {
     throw TransportError(error.message());
   }
@@ -118,7 +119,8 @@ Task<Message> Client::exchange(std::shared_ptr<Stream> stream, const Request& re
       error = parser.feed(unread, {});
     }
     if (error || response.body.size() > largest_response) {
-      throw TransportError(error ? "malformed HTTP: " + error.message() : "the response is larger than 64 MiB");
+      throw TransportError(error ? "malformed HTTP: " + error.message()
+                                 : "the response is larger than 64 MiB");
     }
     if (request.sink && parser.is_header_done() && response.status == 200) {
       request.sink(response.body);

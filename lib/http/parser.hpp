@@ -16,7 +16,8 @@ class Parser final : public boost::beast::http::basic_parser<IsRequest> {
 
   Message message;
 
-  /// Parses `unread`, then `fresh`, as far as the end of the header or of the message. Leaves the rest in `unread`.
+  /// Parses `unread`, then `fresh`, as far as the end of the header or of the message. Leaves the rest in
+  /// `unread`.
   error_code feed(std::string& unread, std::string_view fresh) {
     const bool had_header = this->is_header_done();
     const bool direct = unread.empty();
@@ -42,12 +43,15 @@ class Parser final : public boost::beast::http::basic_parser<IsRequest> {
   using Text = boost::beast::string_view;
   using Field = boost::beast::http::field;
 
-  void on_request_impl(boost::beast::http::verb /*verb*/, Text method, Text target, int /*version*/, error_code& /*error*/) override {
+  void on_request_impl(boost::beast::http::verb /*verb*/, Text method, Text target, int /*version*/,
+                       error_code& /*error*/) override {
     message.method = method;
     message.target = target;
   }
 
-  void on_response_impl(int status, Text /*reason*/, int /*version*/, error_code& /*error*/) override { message.status = status; }
+  void on_response_impl(int status, Text /*reason*/, int /*version*/, error_code& /*error*/) override {
+    message.status = status;
+  }
 
   void on_field_impl(Field field, Text /*name*/, Text value, error_code& /*error*/) override {
     if (field == Field::content_type) {
@@ -66,7 +70,9 @@ class Parser final : public boost::beast::http::basic_parser<IsRequest> {
     return bytes.size();
   }
 
-  std::size_t on_chunk_body_impl(std::uint64_t /*remain*/, Text bytes, error_code& error) override { return on_body_impl(bytes, error); }
+  std::size_t on_chunk_body_impl(std::uint64_t /*remain*/, Text bytes, error_code& error) override {
+    return on_body_impl(bytes, error);
+  }
 
   void on_header_impl(error_code& /*error*/) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>& /*length*/, error_code& /*error*/) override {}

@@ -1,5 +1,6 @@
 #include "http/server.hpp"
 
+#include <algorithm>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
@@ -22,14 +23,19 @@ using Acceptor = asio::basic_socket_acceptor<tcp, async::Executor>;
 error_code listen_on(Acceptor& acceptor, const tcp::endpoint& endpoint) {
   error_code error;
   acceptor.close(error);
-  if (acceptor.open(endpoint.protocol(), error)) {
+  acceptor.open(endpoint.protocol(), error);
+  if (error) {
     return error;
   }
   acceptor.set_option(Acceptor::reuse_address(true));
   if (endpoint.address().is_v6()) {
     acceptor.set_option(asio::ip::v6_only(false));
   }
-  return acceptor.bind(endpoint, error) ? error : acceptor.listen(Acceptor::max_listen_connections, error);
+  acceptor.bind(endpoint, error);
+  if (!error) {
+    acceptor.listen(Acceptor::max_listen_connections, error);
+  }
+  return error;
 }
 
 void listen_on(Acceptor& acceptor, const std::string& address) {
@@ -69,7 +75,8 @@ struct Server::State {
     while (acceptor.is_open()) {
       error_code error;
       Socket socket(loop.get_executor());
-      co_await acceptor.async_accept(socket, asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
+      co_await acceptor.async_accept(socket,
+                                     asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
       if (error) {
         // Out of descriptors or memory. The connection stays in the backlog, so make room and try again.
         if (acceptor.is_open() && !sessions.evict_one()) {
@@ -103,8 +110,8 @@ Task<> Server::finish(async::Time deadline) {
   const Sessions& sessions = state_->sessions;
   do {
     co_await async::sleep_for(10ms);
-  } while (async::Clock::now() < deadline &&
-           !(std::ranges::all_of(sessions.proven, &Session::idle) && std::ranges::all_of(sessions.untried, &Session::idle)));
+  } while (async::Clock::now() < deadline && !(std::ranges::all_of(sessions.proven, &Session::idle) &&
+                                               std::ranges::all_of(sessions.untried, &Session::idle)));
 }
 
 std::string Server::local_address() const {

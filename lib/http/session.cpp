@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <boost/beast/http/status.hpp>
+#include <utility>
 
 #include "http/parser.hpp"
 #include "telemetry/log.hpp"
@@ -15,8 +17,10 @@ using async::Clock;
 using async::Task;
 namespace beast = boost::beast;
 
-constexpr auto transfer_time = 10s;  // For a handshake, for one request to arrive, and for one reply to leave.
-constexpr auto idle_time = 10min;    // The API server keeps a connection for 90 s, and must be the one to close it.
+constexpr auto transfer_time =
+    10s;  // For a handshake, for one request to arrive, and for one reply to leave.
+constexpr auto idle_time =
+    10min;  // The API server keeps a connection for 90 s, and must be the one to close it.
 constexpr auto longest_queueing = 2s;
 constexpr std::size_t header_limit = 16 << 10;
 
@@ -38,7 +42,9 @@ Reply reply_to(const boost::system::error_code& error, std::size_t max_body) {
 }  // namespace
 
 Sessions::Sessions(ServerOptions server_options, Site& served)
-    : options(std::move(server_options)), site(served), large_bodies(std::max(large_body_budget, options.max_body)) {}
+    : options(std::move(server_options)),
+      site(served),
+      large_bodies(std::max(large_body_budget, options.max_body)) {}
 
 bool Sessions::evict_one() {
   // A flood of silent connections should displace its own kind, not the API server's idle ones.
@@ -95,7 +101,8 @@ Task<> Session::run() {
       co_return;
     }
     co_await stream_->accept_tls(*context);
-    stream_->expire_at(Clock::now() + idle_time);  // The API server pools a connection that it dialled and did not need.
+    stream_->expire_at(Clock::now() +
+                       idle_time);  // The API server pools a connection that it dialled and did not need.
   }
   for (bool keep_alive = true; keep_alive;) {
     std::string_view first;
@@ -137,7 +144,8 @@ Task<> Session::run() {
   }
 }
 
-Task<std::optional<Reply>> Session::receive(Parser<true>& parser, std::string_view first, async::Budget::Share& share) {
+Task<std::optional<Reply>> Session::receive(Parser<true>& parser, std::string_view first,
+                                            async::Budget::Share& share) {
   const std::size_t max_body = all_.options.max_body;
   Message& request = parser.message;
   parser.header_limit(header_limit);

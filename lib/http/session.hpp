@@ -49,7 +49,8 @@ class Session {
   enum class Phase : std::uint8_t { receiving, answering, idle };
 
   async::Task<> run();
-  async::Task<std::optional<Reply>> receive(Parser<true>& parser, std::string_view first, async::Budget::Share& share);
+  async::Task<std::optional<Reply>> receive(Parser<true>& parser, std::string_view first,
+                                            async::Budget::Share& share);
   async::Task<> refuse(Reply reply);
   std::string serialize(const Reply& reply, bool keep_alive, bool with_body);
   void mark_used();

@@ -4,8 +4,10 @@
 #include <openssl/ssl.h>
 #include <sys/socket.h>
 
+#include <array>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <utility>
 
 #include "tls/openssl.hpp"
 
@@ -24,7 +26,8 @@ void Stream::FreeSsl::operator()(SSL* ssl) const {
   SSL_free(ssl);
 }
 
-Stream::Stream(Socket socket) : socket_(std::move(socket)), timer_(socket_.get_executor(), async::Time::max()) {
+Stream::Stream(Socket socket)
+    : socket_(std::move(socket)), timer_(socket_.get_executor(), async::Time::max()) {
   if (socket_.is_open()) {
     prepare_socket();
   }
@@ -121,7 +124,9 @@ Task<> Stream::wait_to_retry(long result, Socket::wait_type plain_need) {
   if (cause == SSL_ERROR_SSL) {
     const std::string reason = tls::take_error();
     const long verification = SSL_get_verify_result(ssl_.get());
-    throw TransportError("TLS: " + (verification == X509_V_OK ? reason : reason + ": " + X509_verify_cert_error_string(verification)));
+    throw TransportError("TLS: " + (verification == X509_V_OK
+                                        ? reason
+                                        : reason + ": " + X509_verify_cert_error_string(verification)));
   }
   ERR_clear_error();
   throw TransportError(expired_ ? "timed out" : "the connection was closed");
@@ -168,7 +173,8 @@ void Stream::close() {
 }
 
 bool Stream::has_verified_peer() const {
-  return ssl_ && SSL_get0_peer_certificate(ssl_.get()) != nullptr && SSL_get_verify_result(ssl_.get()) == X509_V_OK;
+  return ssl_ && SSL_get0_peer_certificate(ssl_.get()) != nullptr &&
+         SSL_get_verify_result(ssl_.get()) == X509_V_OK;
 }
 
 }  // namespace ownerguard::http

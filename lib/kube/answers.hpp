@@ -18,7 +18,8 @@ struct Lookup {
 
   State state = State::unknown;
   Object object;
-  std::string reason;  ///< Why it is unreadable or unknown.
+  std::string
+      reason;  ///< Why it is unreadable or unknown; or, if it was found in a file, why its uid is not known.
 };
 
 /// The outcome of asking whether a user has some access.

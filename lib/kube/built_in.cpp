@@ -71,7 +71,8 @@ const std::vector<Resource>& built_in_resources() {
 }
 
 bool is_built_in_group(std::string_view group) {
-  return std::ranges::any_of(built_in_resources(), [&](const Resource& known) { return known.group == group; });
+  return std::ranges::any_of(built_in_resources(),
+                             [&](const Resource& known) { return known.group == group; });
 }
 
 }  // namespace ownerguard::kube

@@ -1,6 +1,7 @@
 #include "kube/catalog.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "kube/built_in.hpp"
@@ -90,7 +91,8 @@ std::vector<Resource> Catalog::preferred() const {
 }
 
 bool Catalog::is_stale_group(std::string_view group) const {
-  return std::ranges::any_of(stale_, [&](const std::string& stale) { return split_api_version(stale).group == group; });
+  return std::ranges::any_of(
+      stale_, [&](const std::string& stale) { return split_api_version(stale).group == group; });
 }
 
 std::vector<const Resource*> Catalog::called(std::string_view word) const {

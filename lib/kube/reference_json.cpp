@@ -1,5 +1,6 @@
 #include "kube/reference_json.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 namespace ownerguard::kube {

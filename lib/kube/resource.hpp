@@ -22,6 +22,8 @@ struct Resource {
   bool listable = true;
   bool watchable = true;
 
+  bool operator==(const Resource&) const = default;
+
   std::string api_version() const { return group.empty() ? version : group + "/" + version; }
   std::string qualified_name() const { return qualify(plural, group); }
 

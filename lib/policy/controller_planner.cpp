@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
 #include "kube/names.hpp"
 #include "policy/annotations.hpp"
 #include "policy/declaration.hpp"
@@ -50,13 +54,17 @@ class ControllerPlanner {
 
   void warn_if_copied() {
     if (declaration_.copied) {
-      warn(fmt::format("our annotations were copied from another object and have no effect here. Remove {} to act on them.",
-                       filled_annotation));
+      warn(
+          fmt::format("our annotations were copied from another object and have no effect here. Remove {} to "
+                      "act on them.",
+                      filled_annotation));
     }
   }
 
   void fall_short(const std::string& obstacle) {
-    plan_.shortfall = {fmt::format("{} ({})", wanted_.empty() ? "the declared one" : wanted_, declaration_.origin()), obstacle};
+    plan_.shortfall = {
+        fmt::format("{} ({})", wanted_.empty() ? "the declared one" : wanted_, declaration_.origin()),
+        obstacle};
   }
 
   void give_up(const std::string& obstacle) {
@@ -104,7 +112,8 @@ class ControllerPlanner {
     });
     if (in_place && recorded(owner.uid) == nullptr) {
       if (records_[0]) {
-        record(owner, {*find_uid(plan_.after.references, owner.uid)});  // The record names an earlier controller.
+        record(owner,
+               {*find_uid(plan_.after.references, owner.uid)});  // The record names an earlier controller.
       }
       return true;
     }
@@ -122,13 +131,16 @@ class ControllerPlanner {
         seat(owner, *vacancy, references, displaced);
       }
     }
-    const bool dropped = find_uid(plan_.before.references, owner.uid) == nullptr && find_uid(stored_, owner.uid) != nullptr;
+    const bool dropped =
+        find_uid(plan_.before.references, owner.uid) == nullptr && find_uid(stored_, owner.uid) != nullptr;
     if (!commit(std::move(references))) {
       return false;
     }
     if (dropped) {
-      warn(fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the annotation {}: none.",
-                       wanted_, controller_annotation));
+      warn(
+          fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the "
+                      "annotation {}: none.",
+                      wanted_, controller_annotation));
     }
     record(owner, std::move(displaced));
     return true;
@@ -137,13 +149,13 @@ class ControllerPlanner {
   /// A renamed copy of a filled object keeps the labels and marks that made a rule match the original.
   bool is_backup(const OwnerReference& owner) {
     const auto foreign = FilledRecord::on(write_.object);
-    if (!foreign || records_[0] || records_[1] || foreign->uid != owner.uid || foreign->name == write_.object.name ||
-        declaration_.rule == nullptr) {
+    if (!foreign || records_[0] || records_[1] || foreign->uid != owner.uid ||
+        foreign->name == write_.object.name || declaration_.rule == nullptr) {
       return false;
     }
     const ControllerRule& rule = *declaration_.rule;
-    const bool chosen_by_name = rule.owner_name.uses_object_name() ||
-                                std::ranges::count(rule.match.names, write_.object.name) > 0;
+    const bool chosen_by_name =
+        rule.owner_name.uses_object_name() || std::ranges::count(rule.match.names, write_.object.name) > 0;
     const bool copy_of_source = foreign->ns == declaration_.source_ns && foreign->name == declaration_.name;
     if (chosen_by_name || copy_of_source) {
       return false;
@@ -166,7 +178,8 @@ class ControllerPlanner {
 
   /// Drops what a copy carried over and any other controller. Returns where the wanted one should go, or
   /// nothing if another controller has to stay.
-  std::optional<std::size_t> drop_rivals(const OwnerReference& owner, OwnerReferences& references, OwnerReferences& displaced) {
+  std::optional<std::size_t> drop_rivals(const OwnerReference& owner, OwnerReferences& references,
+                                         OwnerReferences& displaced) {
     OwnerReferences kept;
     std::optional<std::size_t> vacancy;
     for (OwnerReference& reference : references) {
@@ -190,7 +203,8 @@ class ControllerPlanner {
         vacancy = kept.size();
         displaced.push_back(std::move(reference));
       } else {
-        give_up(fmt::format("{} is already the controller; remove it first, or use a rule with replace: true", describe(reference)));
+        give_up(fmt::format("{} is already the controller; remove it first, or use a rule with replace: true",
+                            describe(reference)));
         return std::nullopt;
       }
     }
@@ -203,19 +217,23 @@ class ControllerPlanner {
 
   /// Makes `owner` the controller. An entry that the write dropped returns as and where it was, so that a
   /// repeated write changes nothing.
-  void seat(const OwnerReference& owner, std::size_t vacancy, OwnerReferences& references, OwnerReferences& displaced) {
+  void seat(const OwnerReference& owner, std::size_t vacancy, OwnerReferences& references,
+            OwnerReferences& displaced) {
     auto entry = std::ranges::find(references, owner.uid, &OwnerReference::uid);
     if (entry != references.end()) {
       displaced.push_back(*entry);
     } else if (const OwnerReference* stored = find_uid(stored_, owner.uid)) {
-      entry = references.insert(references.begin() + std::min(stored - stored_.data(), std::ssize(references)), *stored);
+      entry = references.insert(
+          references.begin() + std::min(stored - stored_.data(), std::ssize(references)), *stored);
       displaced.push_back(*stored);
     } else {
       entry = references.insert(references.begin() + static_cast<std::ptrdiff_t>(vacancy), owner);
     }
     entry->controller = true;
-    if (entry->identity() != owner.identity() && facts_.owner(*entry, write_.object.ns).state != OwnerFact::State::found) {
-      std::tie(entry->api_version, entry->kind, entry->name) = std::tie(owner.api_version, owner.kind, owner.name);
+    if (entry->identity() != owner.identity() &&
+        facts_.owner(*entry, write_.object.ns).state != OwnerFact::State::found) {
+      std::tie(entry->api_version, entry->kind, entry->name) =
+          std::tie(owner.api_version, owner.kind, owner.name);
     }
   }
 
@@ -225,7 +243,8 @@ class ControllerPlanner {
       return true;
     }
     if (write_.old && references != stored_) {
-      const auto permission = facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
+      const auto permission =
+          facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
       if (permission.state == kube::Permission::State::unknown) {
         plan_.undecided = "your right to delete this object could not be checked: " + permission.reason;
         return false;
@@ -256,7 +275,8 @@ class ControllerPlanner {
     if (!write_.old) {
       return false;
     }
-    const auto named = declares(find_declaration(policy_, write_, *write_.old, stored_), controller, write_, facts_);
+    const auto named =
+        declares(find_declaration(policy_, write_, *write_.old, stored_), controller, write_, facts_);
     if (!named) {
       plan_.undecided = "the object's previous declaration could not be looked up";
     }
@@ -284,7 +304,9 @@ class ControllerPlanner {
 
   void record(const OwnerReference& controller, OwnerReferences displaced) {
     const FilledRecord* existing = recorded(controller.uid);
-    FilledRecord record = existing != nullptr ? *existing : FilledRecord{.uid = controller.uid, .replaces = std::move(displaced)};
+    FilledRecord record = existing != nullptr
+                              ? *existing
+                              : FilledRecord{.uid = controller.uid, .replaces = std::move(displaced)};
     record.place_at(write_.object);
     record.copied = declaration_.copied;
     std::string text = record.to_string();

@@ -1,5 +1,7 @@
 #include "policy/declaration.hpp"
 
+#include <algorithm>
+
 #include "kube/names.hpp"
 #include "kube/resource.hpp"
 #include "policy/annotations.hpp"
@@ -21,7 +23,8 @@ std::pair<std::string, std::string> split_at_slash(std::string_view value) {
 /// Stricter than the API server, so that a placeholder cannot carry free text into a message or a lookup.
 bool is_plausible_name(std::string_view name) {
   std::string plain = text::lower_case(name);
-  std::ranges::replace_if(plain, [](char letter) { return letter == ':' || letter == '_' || letter == '@'; }, '-');
+  std::ranges::replace_if(
+      plain, [](char letter) { return letter == ':' || letter == '_' || letter == '@'; }, '-');
   return kube::is_subdomain(plain);
 }
 
@@ -36,9 +39,11 @@ bool is_sole_owner_of_kind(const kube::OwnerReferences& references, std::string_
          (wanted.group.empty() || wanted.group == kube::split_api_version(owner.api_version).group);
 }
 
-Declaration from_rule(const ControllerRule& rule, const kube::Object& object, const kube::OwnerReferences& references) {
+Declaration from_rule(const ControllerRule& rule, const kube::Object& object,
+                      const kube::OwnerReferences& references) {
   if (rule.method == Method::promote) {
-    return {.type = is_sole_owner_of_kind(references, rule.kind) ? Type::promoted : Type::none, .rule = &rule};
+    return {.type = is_sole_owner_of_kind(references, rule.kind) ? Type::promoted : Type::none,
+            .rule = &rule};
   }
   auto name = rule.owner_name.expand(object);
   if (!name) {
@@ -58,7 +63,10 @@ Declaration from_controller_annotation(std::string_view value) {
             .annotation = controller_annotation,
             .complaint = "its value must be Kind[.group]/name, with no namespace, or none"};
   }
-  return {.type = Type::named, .kind = std::move(kind), .name = std::move(name), .annotation = controller_annotation};
+  return {.type = Type::named,
+          .kind = std::move(kind),
+          .name = std::move(name),
+          .annotation = controller_annotation};
 }
 
 Declaration from_source(std::string_view annotation, std::string_view value, const ControllerRule* rule) {
@@ -68,7 +76,11 @@ Declaration from_source(std::string_view annotation, std::string_view value, con
             .annotation = annotation,
             .complaint = "its value must be namespace/name"};
   }
-  return {.type = Type::inherited, .source_ns = std::move(ns), .name = std::move(name), .annotation = annotation, .rule = rule};
+  return {.type = Type::inherited,
+          .source_ns = std::move(ns),
+          .name = std::move(name),
+          .annotation = annotation,
+          .rule = rule};
 }
 
 Declaration from_our_annotations(const kube::Object& object) {

@@ -47,7 +47,8 @@ bool FilledRecord::belongs_to(const kube::Object& object) const {
   // The API server appends five characters to at most 58 of the prefix.
   const std::string_view prefix = std::string_view(generate_name).substr(0, 58);
   return !prefix.empty() && generate_name == object.generate_name &&
-         (object.name.empty() || (object.name.starts_with(prefix) && object.name.size() == prefix.size() + 5));
+         (object.name.empty() ||
+          (object.name.starts_with(prefix) && object.name.size() == prefix.size() + 5));
 }
 
 void FilledRecord::place_at(const kube::Object& object) {

@@ -28,6 +28,11 @@ struct Finding {
   }
 };
 
+/// The warning for something that could not be looked up.
+inline std::string unchecked_note(const std::string& what) {
+  return "unchecked-owner: " + what + ".";
+}
+
 struct Verdict {
   std::vector<Finding> findings;   ///< Each to deny or to warn of.
   std::vector<std::string> notes;  ///< The references that could not be checked, and why.

@@ -17,21 +17,17 @@ Finding explain(const Plan::Shortfall& shortfall, const kube::Object& object) {
   Explanation& text = finding.explanation;
   if (actual == nullptr) {
     text.problem = fmt::format("{} has no controller, and should have {}.", it, shortfall.wanted);
-    text.consequence = object.owners.empty() ? "Kubernetes would never collect it."
-                                             : "Kubernetes would treat it as unmanaged, and collect it with its last owner.";
+    text.consequence = object.owners.empty()
+                           ? "Kubernetes would never collect it."
+                           : "Kubernetes would treat it as unmanaged, and collect it with its last owner.";
   } else {
-    text.problem = fmt::format("the controller is {}, and should be {}.", describe(*actual), shortfall.wanted);
+    text.problem =
+        fmt::format("the controller is {}, and should be {}.", describe(*actual), shortfall.wanted);
     text.consequence = fmt::format("Kubernetes would collect {} with the wrong owner.", it);
   }
-  text.fix = shortfall.obstacle.empty() ? "Run ownerguard repair." : "It cannot be filled in: " + shortfall.obstacle + ".";
+  text.fix = shortfall.obstacle.empty() ? "Run ownerguard repair."
+                                        : "It cannot be filled in: " + shortfall.obstacle + ".";
   return finding;
-}
-
-bool collector_will_act(const kube::Object& object, const Verdict& verdict, Facts& facts) {
-  Survey survey(object, object.owners, {}, facts);
-  return std::ranges::any_of(verdict.findings, [&](const Finding& finding) {
-    return finding.reference && survey.fact(*finding.reference).dangles() && survey.fate(*finding.reference) != Fate::stalled;
-  });
 }
 
 }  // namespace
@@ -43,6 +39,16 @@ Write as_stored(const kube::Resource& resource, kube::Object object) {
   Write write{.group = resource.group, .plural = resource.plural, .object = std::move(object)};
   write.old = write.object;
   return write;
+}
+
+bool collector_will_act(const kube::Object& object, Facts& facts) {
+  Survey survey(object, object.owners, {}, facts);
+  for (std::size_t position = 0; position < object.owners.size(); ++position) {
+    if (survey.fact(position).dangles()) {
+      return survey.fate(position) != Fate::stalled;
+    }
+  }
+  return false;
 }
 
 Inspection inspect(const Policy& policy, const Write& stored, Facts& facts) {
@@ -60,7 +66,7 @@ Inspection inspect(const Policy& policy, const Write& stored, Facts& facts) {
     });
     return inspection;
   }
-  inspection.collector_will_act = collector_will_act(object, verdict, facts);
+  inspection.collector_will_act = collector_will_act(object, facts);
 
   Plan plan(object);
   plan_controller(policy, stored, facts, plan);

@@ -35,8 +35,9 @@ bool Match::covers(std::string_view resource, const kube::Object& object, const 
   return covers_resource(resource) && allows(namespaces, object.ns) && allows(names, name) &&
          all_present(labels, object.labels) && all_present(annotations, object.annotations) &&
          allows(users, user.name) &&
-         (groups.empty() ||
-          std::ranges::any_of(user.groups, [&](const std::string& group) { return any_matches(groups, group); }));
+         (groups.empty() || std::ranges::any_of(user.groups, [&](const std::string& group) {
+            return any_matches(groups, group);
+          }));
 }
 
 }  // namespace ownerguard::policy

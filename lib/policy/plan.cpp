@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "policy/annotations.hpp"
@@ -18,9 +19,11 @@ std::string describe_edit(const Edit& edit) {
     return (edit.after->is_controller() ? "add controller " : "add owner ") + describe(*edit.after);
   }
   if (edit.before->is_controller() != edit.after->is_controller()) {
-    return fmt::format("make {} {}", describe(*edit.after), edit.after->is_controller() ? "the controller" : "a plain owner");
+    return fmt::format("make {} {}", describe(*edit.after),
+                       edit.after->is_controller() ? "the controller" : "a plain owner");
   }
-  return fmt::format("correct the reference to {} in {}", describe(*edit.after), text::quote(edit.after->api_version));
+  return fmt::format("correct the reference to {} in {}", describe(*edit.after),
+                     text::quote(edit.after->api_version));
 }
 
 }  // namespace
@@ -74,7 +77,8 @@ std::string Plan::summary() const {
     steps.push_back(fmt::format("and {} more", all.size() - most));
   }
   if (steps.empty() && changes()) {
-    steps.push_back(fmt::format("{} {}", after.filled ? "record the controller in" : "remove", filled_annotation));
+    steps.push_back(
+        fmt::format("{} {}", after.filled ? "record the controller in" : "remove", filled_annotation));
   }
   return fmt::format("{}", fmt::join(steps, ", "));
 }

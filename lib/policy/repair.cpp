@@ -1,5 +1,7 @@
 #include "policy/repair.hpp"
 
+#include <algorithm>
+
 #include "policy/controller_planner.hpp"
 #include "policy/filled_record.hpp"
 #include "policy/survey.hpp"
@@ -31,7 +33,8 @@ void correct_spellings(const kube::Object& object, Facts& facts, Plan& plan) {
 void remove_faults(const Actions& actions, const kube::Object& object, Facts& facts, Plan& plan) {
   Verdict verdict = find_faults(actions, object, plan.after.references, {}, facts);
   // An unserved kind proves nothing: its CRD may be on its way back.
-  std::erase_if(verdict.findings, [](const Finding& finding) { return finding.rule == Rule::unresolvable_owner; });
+  std::erase_if(verdict.findings,
+                [](const Finding& finding) { return finding.rule == Rule::unresolvable_owner; });
   if (!verdict.undecided.empty()) {
     plan.undecided = std::move(verdict.undecided);
   }
@@ -53,7 +56,7 @@ void abandon_unless_safe(const kube::Object& object, Facts& facts, Plan& plan) {
 
 }  // namespace
 
-Plan plan_repair(const Policy& policy, const Write& stored, Facts& facts) {
+Plan plan_repair(const Policy& policy, const Write& stored, bool fill, Facts& facts) {
   Plan plan(stored.object);
   if (stored.terminating()) {
     return plan;
@@ -64,7 +67,7 @@ Plan plan_repair(const Policy& policy, const Write& stored, Facts& facts) {
   }
   remove_faults(actions, stored.object, facts, plan);
   const bool controlled = find_controller(plan.after.references) != nullptr;
-  if (actions.of(controlled ? Rule::wrong_controller : Rule::missing_controller) != Action::ignore) {
+  if (fill && actions.of(controlled ? Rule::wrong_controller : Rule::missing_controller) != Action::ignore) {
     plan_controller(policy, stored, facts, plan);
   }
   abandon_unless_safe(stored.object, facts, plan);
@@ -86,8 +89,9 @@ Plan plan_undo(const Write& stored, Facts& facts) {
       const OwnerFact fact = facts.owner(earlier, stored.object.ns);
       if (fact.state == State::unknown) {
         plan.undecided = describe(earlier) + " could not be looked up: " + fact.reason;
-      } else if (earlier.uid == record->uid || (fact.state == State::found && fact.deletion == kube::Deletion::none &&
-                                                find_uid(references, earlier.uid) == nullptr)) {
+      } else if (earlier.uid == record->uid ||
+                 (fact.state == State::found && fact.deletion == kube::Deletion::none &&
+                  find_uid(references, earlier.uid) == nullptr)) {
         restored.push_back(earlier);
       }
     }

@@ -19,8 +19,9 @@ enum class Rule : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 9> rule_ids{
-    "cross-namespace-owner", "namespaced-owner", "missing-owner",      "self-owner",       "unresolvable-owner",
-    "duplicate-owner",       "contested-object", "missing-controller", "wrong-controller",
+    "cross-namespace-owner", "namespaced-owner", "missing-owner",    "self-owner",
+    "unresolvable-owner",    "duplicate-owner",  "contested-object", "missing-controller",
+    "wrong-controller",
 };
 
 enum class Action : std::uint8_t { deny, warn, ignore, strip };

@@ -36,7 +36,8 @@ bool Survey::has_own_name(std::size_t position) const {
 }
 
 bool Survey::names_itself(std::size_t position) {
-  return has_own_name(position) && (fact(position).state == State::found || fact(position).state == State::absent);
+  return has_own_name(position) &&
+         (fact(position).state == State::found || fact(position).state == State::absent);
 }
 
 std::size_t Survey::representative(std::size_t position) {
@@ -51,7 +52,8 @@ std::size_t Survey::representative(std::size_t position) {
 
 void Survey::find_representatives() {
   const auto merit = [&](std::size_t position) {
-    return std::tuple(!is_new(position), fact(position).state == State::found, reference(position).is_controller());
+    return std::tuple(!is_new(position), fact(position).state == State::found,
+                      reference(position).is_controller());
   };
   std::unordered_map<std::string_view, std::size_t> best;
   for (std::size_t position = 0; position < references_.size(); ++position) {
@@ -90,7 +92,8 @@ Fate Survey::fate(std::size_t dangling_position) {
     return Fate::stalled;
   }
   if (all.keeping_uid) {
-    return all.several_keep || all.keeping_uid != reference(dangling_position).uid ? Fate::stripped : Fate::leaked;
+    return all.several_keep || all.keeping_uid != reference(dangling_position).uid ? Fate::stripped
+                                                                                   : Fate::leaked;
   }
   if (all.unknown) {
     return Fate::unknown;
@@ -103,7 +106,8 @@ bool Survey::survives() {
 }
 
 std::string Survey::first_failure() {
-  const auto failed = std::ranges::find_if(known_, [](const auto& fact) { return fact && fact->state == State::unknown; });
+  const auto failed =
+      std::ranges::find_if(known_, [](const auto& fact) { return fact && fact->state == State::unknown; });
   return failed == known_.end() ? "" : failed->value_or(OwnerFact()).reason;
 }
 

@@ -15,9 +15,9 @@ namespace ownerguard::policy {
 /// What the garbage collector does with an object one of whose references dangles.
 enum class Fate : std::uint8_t {
   deleted,
-  stripped,  ///< Kept by another owner; the dangling entry is removed.
-  leaked,    ///< Kept only by an entry with the same uid, and both are removed.
-  stalled,   ///< Left as it is, because another reference cannot be resolved.
+  stripped,    ///< Kept by another owner; the dangling entry is removed.
+  leaked,      ///< Kept only by an entry with the same uid, and both are removed.
+  stalled,     ///< Left as it is, because another reference cannot be resolved.
   unreadable,  ///< Depends on an owner that we may not read.
   unknown,     ///< Depends on a lookup that failed.
 };

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
 #include "policy/rules/contested_object.hpp"
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
@@ -30,8 +34,8 @@ bool refuses(Action action) {
 
 /// If no answer could have refused the write, a failed lookup must not refuse it either.
 bool lookups_can_refuse(const Actions& actions) {
-  return std::ranges::any_of(std::array{Rule::cross_namespace_owner, Rule::namespaced_owner, Rule::missing_owner,
-                                        Rule::unresolvable_owner},
+  return std::ranges::any_of(std::array{Rule::cross_namespace_owner, Rule::namespaced_owner,
+                                        Rule::missing_owner, Rule::unresolvable_owner},
                              [&](Rule rule) { return refuses(actions.of(rule)); });
 }
 
@@ -41,11 +45,12 @@ void note_if_unchecked(const Actions& actions, Survey& survey, std::size_t posit
   if (!passing && owner.state != OwnerFact::State::unreadable) {
     return;
   }
-  std::string note = fmt::format("{}, which could not be checked: {}", rules::entry_names(survey, position), owner.reason);
+  std::string note =
+      fmt::format("{}, which could not be checked: {}", rules::entry_names(survey, position), owner.reason);
   if (passing && lookups_can_refuse(actions)) {
     verdict.undecided = std::move(note);
   } else {
-    verdict.notes.push_back("unchecked-owner: " + note + ".");
+    verdict.notes.push_back(unchecked_note(note));
   }
 }
 
@@ -67,8 +72,9 @@ const kube::OwnerReferences& stored_references(const Write& write) {
   return write.old ? write.old->owners : none;
 }
 
-Verdict find_faults(const Actions& actions, const kube::Object& object, const kube::OwnerReferences& references,
-                    const kube::OwnerReferences& accepted, Facts& facts) {
+Verdict find_faults(const Actions& actions, const kube::Object& object,
+                    const kube::OwnerReferences& references, const kube::OwnerReferences& accepted,
+                    Facts& facts) {
   Verdict verdict;
   if (references == accepted) {
     return verdict;

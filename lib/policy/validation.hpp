@@ -10,8 +10,9 @@ namespace ownerguard::policy {
 Verdict validate(const Policy& policy, const Write& write, Facts& facts);
 
 /// Judges those of `references` that are not among `accepted`. A finding's action may be `strip`.
-Verdict find_faults(const Actions& actions, const kube::Object& object, const kube::OwnerReferences& references,
-                    const kube::OwnerReferences& accepted, Facts& facts);
+Verdict find_faults(const Actions& actions, const kube::Object& object,
+                    const kube::OwnerReferences& references, const kube::OwnerReferences& accepted,
+                    Facts& facts);
 
 /// The references that a write need not answer for: those that the object already had.
 const kube::OwnerReferences& stored_references(const Write& write);

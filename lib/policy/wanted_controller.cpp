@@ -32,7 +32,8 @@ kube::Resource own_resource(const Write& write) {
 
 /// One text for "absent" and "forbidden", so that an annotation cannot be used to probe for names.
 WantedController not_to_be_had(const Declaration& declaration, const std::string& what) {
-  return blocked(what + (declaration.needs_rights() ? " does not exist, or you may not get it" : " does not exist yet"));
+  return blocked(
+      what + (declaration.needs_rights() ? " does not exist, or you may not get it" : " does not exist yet"));
 }
 
 /// The writer has shown that they know this uid, so naming it again gives nothing away.
@@ -48,18 +49,20 @@ std::optional<WantedController> lacking_rights(const Declaration& declaration, c
   }
   // The API server authorises a request for a Namespace as if it were inside that namespace.
   const bool is_namespace = resource.qualified_name() == "namespaces";
-  const auto permission = facts.may(
-      {"get", resource.group, resource.plural, std::string(is_namespace ? declaration.name : ns), declaration.name});
+  const auto permission = facts.may({"get", resource.group, resource.plural,
+                                     std::string(is_namespace ? declaration.name : ns), declaration.name});
   if (permission.state == kube::Permission::State::granted) {
     return std::nullopt;
   }
-  return permission.state == kube::Permission::State::refused ? not_to_be_had(declaration, what)
-                                                              : failed(State::unknown, "your right to get " + what, permission.reason);
+  return permission.state == kube::Permission::State::refused
+             ? not_to_be_had(declaration, what)
+             : failed(State::unknown, "your right to get " + what, permission.reason);
 }
 
 std::string why_kind_cannot_own(const kube::Resource& resource, std::string_view name, const Write& write) {
   if (resource.namespaced && write.object.ns.empty()) {
-    return fmt::format("{} is a namespaced kind, and this object is cluster-scoped", text::bare(resource.kind));
+    return fmt::format("{} is a namespaced kind, and this object is cluster-scoped",
+                       text::bare(resource.kind));
   }
   if (resource.qualified_name() == "events") {
     return "Kubernetes does not let an Event own anything";
@@ -74,12 +77,15 @@ WantedController from_lookup(const kube::Resource& resource, const kube::Object&
   if (owner.uid.empty() || owner.uid == write.uid()) {
     return blocked(kube::describe(resource.kind, owner.name) + " has no uid of its own");
   }
-  return {.owner = kube::OwnerReference{resource.api_version(), resource.kind, owner.name, owner.uid, true, {}},
-          .deletion = owner.deletion};
+  return {
+      .owner = kube::OwnerReference{resource.api_version(), resource.kind, owner.name, owner.uid, true, {}},
+      .deletion = owner.deletion};
 }
 
-/// The stored controller, if this write keeps it and it is the one named. No uid is written, so the index will do.
-std::optional<WantedController> settled(const kube::Resource& resource, std::string_view name, const Write& write, Facts& facts) {
+/// The stored controller, if this write keeps it and it is the one named. No uid is written, so the index
+/// will do.
+std::optional<WantedController> settled(const kube::Resource& resource, std::string_view name,
+                                        const Write& write, Facts& facts) {
   const auto* stored = find_controller(stored_references(write));
   const auto* written = find_controller(write.object.owners);
   if (stored == nullptr || written == nullptr || *stored != *written || stored->name != name ||
@@ -135,12 +141,15 @@ WantedController find_named(const Declaration& declaration, const Write& write, 
   if (owner.state == State::found) {
     return from_lookup(resource, owner.object, write);
   }
-  return owner.state == State::absent ? not_to_be_had(declaration, what) : failed(owner.state, what, owner.reason);
+  return owner.state == State::absent ? not_to_be_had(declaration, what)
+                                      : failed(owner.state, what, owner.reason);
 }
 
 /// Reads the source's controller afresh, and takes it if the copy may have it.
-WantedController inherit(const kube::OwnerReference& controller, const Declaration& declaration, const Write& write, Facts& facts) {
-  const KindFact kind = facts.kind(kube::qualify(controller.kind, kube::split_api_version(controller.api_version).group));
+WantedController inherit(const kube::OwnerReference& controller, const Declaration& declaration,
+                         const Write& write, Facts& facts) {
+  const KindFact kind =
+      facts.kind(kube::qualify(controller.kind, kube::split_api_version(controller.api_version).group));
   if (kind.state == State::unknown) {
     return failed(kind.state, "the source's controller", kind.reason);
   }
@@ -149,7 +158,8 @@ WantedController inherit(const kube::OwnerReference& controller, const Declarati
   }
   const kube::Resource& resource = kind.candidates.front();
   if (resource.namespaced && declaration.source_ns != write.object.ns) {
-    return blocked(fmt::format("the source's controller, {}, cannot own anything outside its namespace", describe(controller)));
+    return blocked(fmt::format("the source's controller, {}, cannot own anything outside its namespace",
+                               describe(controller)));
   }
   if (std::string obstacle = why_kind_cannot_own(resource, controller.name, write); !obstacle.empty()) {
     return blocked(std::move(obstacle));
@@ -167,18 +177,21 @@ WantedController inherit(const kube::OwnerReference& controller, const Declarati
 WantedController find_inherited(const Declaration& declaration, const Write& write, Facts& facts) {
   const kube::Resource resource = own_resource(write);
   const std::string what = "the source " + text::quote(declaration.source_ns + "/" + declaration.name);
-  const kube::Lookup source = facts.object(resource, resource.scope_for(declaration.source_ns), declaration.name);
+  const kube::Lookup source =
+      facts.object(resource, resource.scope_for(declaration.source_ns), declaration.name);
   if (source.state == State::unknown) {
     return failed(source.state, what, source.reason);
   }
   const kube::OwnerReference* controller = find_controller(source.object.owners);
   if (controller == nullptr || !already_referenced(write, controller->uid)) {
-    if (auto refusal = lacking_rights(declaration, resource, resource.scope_for(declaration.source_ns), what, facts)) {
+    if (auto refusal =
+            lacking_rights(declaration, resource, resource.scope_for(declaration.source_ns), what, facts)) {
       return *refusal;
     }
   }
   if (source.state != State::found) {
-    return source.state == State::absent ? not_to_be_had(declaration, what) : failed(source.state, what, source.reason);
+    return source.state == State::absent ? not_to_be_had(declaration, what)
+                                         : failed(source.state, what, source.reason);
   }
   if (controller == nullptr) {
     return blocked(what + " has no controller to inherit");
@@ -206,11 +219,13 @@ std::optional<bool> declares(const Declaration& declaration, const kube::OwnerRe
     if (kind.state == State::unknown) {
       return std::nullopt;
     }
-    return kind.candidates.size() == 1 && kube::names_kind(reference, kind.candidates[0].group, kind.candidates[0].kind);
+    return kind.candidates.size() == 1 &&
+           kube::names_kind(reference, kind.candidates[0].group, kind.candidates[0].kind);
   }
   if (declaration.type == Declaration::Type::inherited) {
     const kube::Resource resource = own_resource(write);
-    const kube::Lookup source = facts.object(resource, resource.scope_for(declaration.source_ns), declaration.name);
+    const kube::Lookup source =
+        facts.object(resource, resource.scope_for(declaration.source_ns), declaration.name);
     if (source.state == State::unknown) {
       return std::nullopt;
     }

@@ -4,6 +4,7 @@
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace ownerguard::telemetry::log {
@@ -25,9 +26,8 @@ std::string as_json(std::string_view text) {
 }
 
 bool is_one_plain_word(std::string_view text) {
-  return std::ranges::all_of(text, [](char letter) {
-    return letter > '"' && letter <= '~' && letter != '\\' && letter != '=';
-  });
+  return std::ranges::all_of(
+      text, [](char letter) { return letter > '"' && letter <= '~' && letter != '\\' && letter != '='; });
 }
 
 }  // namespace
@@ -37,8 +37,9 @@ void start(Format format, Level level) {
   out.format = format;
   out.level = level;
   out.logger.set_level(spdlog::level::debug);
-  out.logger.set_pattern(format == Format::json ? R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l",%v})" : "%Y-%m-%dT%T.%eZ %l %v",
-                         spdlog::pattern_time_type::utc);
+  out.logger.set_pattern(
+      format == Format::json ? R"({"time":"%Y-%m-%dT%T.%eZ","level":"%l",%v})" : "%Y-%m-%dT%T.%eZ %l %v",
+      spdlog::pattern_time_type::utc);
 }
 
 bool enabled(Level level) {
@@ -66,7 +67,8 @@ void write(Level level, std::string_view event, Fields fields) {
       line += value;
     }
   }
-  output().logger.log(static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(level)), line);
+  output().logger.log(static_cast<spdlog::level::level_enum>(spdlog::level::debug + static_cast<int>(level)),
+                      line);
 }
 
 }  // namespace ownerguard::telemetry::log

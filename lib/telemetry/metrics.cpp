@@ -6,7 +6,8 @@ namespace ownerguard::telemetry {
 namespace {
 
 template <class Builder>
-auto& define(prometheus::Registry& registry, Builder builder, const std::string& name, const std::string& help) {
+auto& define(prometheus::Registry& registry, Builder builder, const std::string& name,
+             const std::string& help) {
   return builder.Name("ownerguard_" + name).Help(help).Register(registry);
 }
 
@@ -30,13 +31,15 @@ Metrics::Metrics()
       events(counters(registry_, "events", "Kubernetes Events for findings.")),
       refusals(counters(registry_, "refusals", "Requests answered with an HTTP error.")),
       reloads(counters(registry_, "reloads", "Attempts to load a changed certificate or policy.")),
-      reload_failing(gauges(registry_, "reload_failing", "1 while an older certificate or policy stands in for a bad one.")),
+      reload_failing(gauges(registry_, "reload_failing",
+                            "1 while an older certificate or policy stands in for a bad one.")),
       watches(gauges(registry_, "watches", "Kinds of owner that are being indexed.")),
       build_info(gauges(registry_, "build_info", "Always 1.")),
       index_lists(counters(registry_, "index_lists", "Full lists of a kind completed.").Add({})),
       index_objects(gauges(registry_, "index_objects", "Owners in the index.").Add({})),
       connections(gauges(registry_, "connections", "Open HTTPS connections.").Add({})),
-      certificate_expiry(gauges(registry_, "certificate_expiry_timestamp_seconds", "When the serving certificate expires.")) {}
+      certificate_expiry(gauges(registry_, "certificate_expiry_timestamp_seconds",
+                                "When the serving certificate expires.")) {}
 
 std::string Metrics::render() const {
   return prometheus::TextSerializer().Serialize(registry_.Collect());

@@ -20,7 +20,8 @@ std::optional<std::chrono::milliseconds> parse_duration(std::string_view spellin
     const auto [end, error] =
         std::from_chars(spelling.data(), spelling.data() + spelling.size(), amount, std::chars_format::fixed);
     spelling.remove_prefix(end - spelling.data());
-    const auto* unit = std::ranges::find_if(units, [&](const Unit& u) { return spelling.starts_with(u.first); });
+    const auto* unit =
+        std::ranges::find_if(units, [&](const Unit& u) { return spelling.starts_with(u.first); });
     if (error != std::errc() || unit == units.end() || !(amount >= 0)) {
       return std::nullopt;
     }

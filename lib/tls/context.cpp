@@ -32,8 +32,10 @@ Context make_context(const SSL_METHOD* method, const Material& material) {
 void use_identity(SSL_CTX* context, const Material& material) {
   const auto chain = read_certificates(material.certificate, "the certificate");
   const Key key = read_key(material.key, "the key");
-  require(X509_check_private_key(chain.front().get(), key.get()) == 1, "the key does not belong to the certificate");
-  require(SSL_CTX_use_certificate(context, chain.front().get()) == 1 && SSL_CTX_use_PrivateKey(context, key.get()) == 1,
+  require(X509_check_private_key(chain.front().get(), key.get()) == 1,
+          "the key does not belong to the certificate");
+  require(SSL_CTX_use_certificate(context, chain.front().get()) == 1 &&
+              SSL_CTX_use_PrivateKey(context, key.get()) == 1,
           "cannot use the certificate");
   for (std::size_t i = 1; i < chain.size(); ++i) {
     require(SSL_CTX_add1_chain_cert(context, chain[i].get()) == 1, "cannot use the certificate's chain");

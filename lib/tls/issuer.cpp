@@ -13,26 +13,32 @@ Identity draft(const std::string& common_name, Date now, std::chrono::seconds li
   Identity identity{Certificate(X509_new()), Key(EVP_EC_gen("P-256"))};
   X509* certificate = identity.certificate.get();
   const std::unique_ptr<BIGNUM, FreeWith<BN_free>> serial(BN_new());
-  require(certificate != nullptr && identity.key != nullptr && X509_set_version(certificate, X509_VERSION_3) == 1 &&
+  require(certificate != nullptr && identity.key != nullptr &&
+              X509_set_version(certificate, X509_VERSION_3) == 1 &&
               BN_rand(serial.get(), 127, BN_RAND_TOP_ONE, BN_RAND_BOTTOM_ANY) == 1 &&
               BN_to_ASN1_INTEGER(serial.get(), X509_get_serialNumber(certificate)) != nullptr &&
-              ASN1_TIME_set(X509_getm_notBefore(certificate), (now - clock_skew).time_since_epoch().count()) != nullptr &&
-              ASN1_TIME_set(X509_getm_notAfter(certificate), (now + lifetime).time_since_epoch().count()) != nullptr &&
+              ASN1_TIME_set(X509_getm_notBefore(certificate),
+                            (now - clock_skew).time_since_epoch().count()) != nullptr &&
+              ASN1_TIME_set(X509_getm_notAfter(certificate), (now + lifetime).time_since_epoch().count()) !=
+                  nullptr &&
               X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
-                                         reinterpret_cast<const unsigned char*>(common_name.c_str()), -1, -1, 0) == 1 &&
+                                         reinterpret_cast<const unsigned char*>(common_name.c_str()), -1, -1,
+                                         0) == 1 &&
               X509_set_pubkey(certificate, identity.key.get()) == 1,
           "cannot make a certificate");
   return identity;
 }
 
-void sign(const Identity& subject, const Identity& issuer, const std::vector<std::pair<int, std::string>>& extensions) {
+void sign(const Identity& subject, const Identity& issuer,
+          const std::vector<std::pair<int, std::string>>& extensions) {
   X509* certificate = subject.certificate.get();
   X509V3_CTX context{};
   X509V3_set_ctx(&context, issuer.certificate.get(), certificate, nullptr, nullptr, 0);
   for (const auto& [id, value] : extensions) {
     const std::unique_ptr<X509_EXTENSION, FreeWith<X509_EXTENSION_free>> extension(
         X509V3_EXT_conf_nid(nullptr, &context, id, value.c_str()));
-    require(extension != nullptr && X509_add_ext(certificate, extension.get(), -1) == 1, "cannot make a certificate");
+    require(extension != nullptr && X509_add_ext(certificate, extension.get(), -1) == 1,
+            "cannot make a certificate");
   }
   require(X509_set_issuer_name(certificate, X509_get_subject_name(issuer.certificate.get())) == 1 &&
               X509_sign(certificate, issuer.key.get(), EVP_sha256()) > 0,
@@ -42,7 +48,8 @@ void sign(const Identity& subject, const Identity& issuer, const std::vector<std
 }  // namespace
 
 Identity make_authority(Date now, std::chrono::seconds lifetime) {
-  Identity authority = draft("ownerguard CA " + std::to_string(now.time_since_epoch().count()), now, lifetime);
+  Identity authority =
+      draft("ownerguard CA " + std::to_string(now.time_since_epoch().count()), now, lifetime);
   sign(authority, authority,
        {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
         {NID_key_usage, "critical,keyCertSign"},
@@ -68,7 +75,8 @@ Identity make_server_identity(const Identity& authority, const std::vector<std::
 
 Date expiry_of(const X509& certificate) {
   std::tm calendar{};
-  require(ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &calendar) == 1, "the certificate has no valid expiry");
+  require(ASN1_TIME_to_tm(X509_get0_notAfter(&certificate), &calendar) == 1,
+          "the certificate has no valid expiry");
   return Date(std::chrono::seconds(timegm(&calendar)));
 }
 

@@ -63,7 +63,9 @@ std::string to_pem(const Certificate& certificate) {
 }
 
 std::string to_pem(const Key& key) {
-  return written_by([&](BIO* bio) { return PEM_write_bio_PrivateKey(bio, key.get(), nullptr, nullptr, 0, nullptr, nullptr); });
+  return written_by([&](BIO* bio) {
+    return PEM_write_bio_PrivateKey(bio, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
+  });
 }
 
 }  // namespace ownerguard::tls

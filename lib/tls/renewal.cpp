@@ -15,7 +15,8 @@ namespace {
 std::vector<Certificate> unexpired(const std::string& pem, Date now) {
   try {
     auto certificates = read_certificates(pem, "the Secret");
-    std::erase_if(certificates, [&](const Certificate& certificate) { return expiry_of(*certificate) < now; });
+    std::erase_if(certificates,
+                  [&](const Certificate& certificate) { return expiry_of(*certificate) < now; });
     return certificates;
   } catch (const std::runtime_error&) {
     return {};  // What cannot be read is made anew.
@@ -29,7 +30,8 @@ std::optional<Identity> identity_from(const std::string& certificates, const std
   }
   try {
     Identity identity{std::move(chain.front()), read_key(key, "the Secret")};
-    require(X509_check_private_key(identity.certificate.get(), identity.key.get()) == 1, "the key is another's");
+    require(X509_check_private_key(identity.certificate.get(), identity.key.get()) == 1,
+            "the key is another's");
     return identity;
   } catch (const std::runtime_error&) {
     return std::nullopt;
@@ -68,8 +70,10 @@ CertificateSet renew(CertificateSet set, const RenewalTerms& terms, Date now, bo
   }
 
   const auto server = identity_from(set.certificate, set.key, now);
-  if (!server || !works(*server, bundle, terms) || (bundle_trusted && is_due(*server, terms.certificate_lifetime, now))) {
-    const Identity renewed = make_server_identity(*authority, terms.dns_names, now, terms.certificate_lifetime);
+  if (!server || !works(*server, bundle, terms) ||
+      (bundle_trusted && is_due(*server, terms.certificate_lifetime, now))) {
+    const Identity renewed =
+        make_server_identity(*authority, terms.dns_names, now, terms.certificate_lifetime);
     set.certificate = to_pem(renewed.certificate);
     set.key = to_pem(renewed.key);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -63,9 +64,10 @@ std::optional<Explanation> second_claim(const Write& write) {
 
 Explanation content_keeps_flipping(const Write& write) {
   return {
-      .problem = fmt::format("{} of {} keeps flipping back and forth between its owners {}.",
-                             list_some(write.content.keys, text::quote), this_object(write.object),
-                             list_some(write.object.owners, [](const auto& owner) { return describe(owner); })),
+      .problem =
+          fmt::format("{} of {} keeps flipping back and forth between its owners {}.",
+                      list_some(write.content.keys, text::quote), this_object(write.object),
+                      list_some(write.object.owners, [](const auto& owner) { return describe(owner); })),
       .consequence = "Kubernetes would let that go on.",
       .fix = one_object_each,
   };
@@ -73,7 +75,8 @@ Explanation content_keeps_flipping(const Write& write) {
 
 Explanation controller_keeps_flipping(const kube::OwnerReference& from, const kube::OwnerReference& to) {
   return {
-      .problem = fmt::format("the controller keeps flipping between {} and {}.", describe(from), describe(to)),
+      .problem =
+          fmt::format("the controller keeps flipping between {} and {}.", describe(from), describe(to)),
       .consequence = "Kubernetes would delete the object with whichever wrote last.",
       .fix = "Give each controller its own object.",
   };

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/annotations.hpp"
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
@@ -20,9 +22,10 @@ std::optional<Explanation> cross_namespace_owner(Survey& survey, std::size_t pos
       .problem = fmt::format("{}, which is in namespace {}.", entry_names(survey, position),
                              text::quote(owner.other_namespace)),
       .consequence = dangling_consequence(survey, position),
-      .fix = fmt::format("Remove the reference, or name an owner in {} {}.", text::quote(object.ns),
-                         takes_annotations(object) ? fmt::format("with the annotation {}", controller_annotation)
-                                                   : "or at cluster scope"),
+      .fix =
+          fmt::format("Remove the reference, or name an owner in {} {}.", text::quote(object.ns),
+                      takes_annotations(object) ? fmt::format("with the annotation {}", controller_annotation)
+                                                : "or at cluster scope"),
   };
 }
 

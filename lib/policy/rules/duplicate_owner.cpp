@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
 
@@ -15,9 +17,10 @@ std::optional<Explanation> duplicate_owner(Survey& survey, std::size_t position)
   }
   return Explanation{
       .problem = fmt::format("{} with the same uid as entry {}.", entry_names(survey, position), twin),
-      .consequence = survey.fact(position).dangles()
-                         ? dangling_consequence(survey, position)
-                         : "Kubernetes would store both entries, and a patch by uid could not tell them apart.",
+      .consequence =
+          survey.fact(position).dangles()
+              ? dangling_consequence(survey, position)
+              : "Kubernetes would store both entries, and a patch by uid could not tell them apart.",
       .fix = "List each owner once.",
   };
 }

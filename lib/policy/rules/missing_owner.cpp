@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
 
@@ -14,7 +16,8 @@ std::optional<Explanation> missing_owner(Survey& survey, std::size_t position) {
   }
   // One text for "no such name" and "another uid", so that a refusal does not reveal which names exist.
   return Explanation{
-      .problem = fmt::format("{}, which does not exist here or has another uid.", entry_names(survey, position)),
+      .problem =
+          fmt::format("{}, which does not exist here or has another uid.", entry_names(survey, position)),
       .consequence = dangling_consequence(survey, position),
       .fix = "Remove the reference, or give the owner's current kind, name and uid.",
   };

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
 
@@ -13,11 +15,12 @@ std::optional<Explanation> namespaced_owner(Survey& survey, std::size_t position
     return std::nullopt;
   }
   return Explanation{
-      .problem = fmt::format("{}, a namespaced kind, but {} is cluster-scoped.", entry_names(survey, position),
-                             this_object(survey.object())),
-      .consequence = survey.reference(position).blocks_deletion()
-                         ? "Kubernetes would never collect it, and the owner's foreground deletion would hang."
-                         : "Kubernetes would never collect it.",
+      .problem = fmt::format("{}, a namespaced kind, but {} is cluster-scoped.",
+                             entry_names(survey, position), this_object(survey.object())),
+      .consequence =
+          survey.reference(position).blocks_deletion()
+              ? "Kubernetes would never collect it, and the owner's foreground deletion would hang."
+              : "Kubernetes would never collect it.",
       .fix = "Remove the reference, or name a cluster-scoped owner.",
   };
 }

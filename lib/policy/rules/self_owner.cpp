@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
 
@@ -12,7 +14,8 @@ std::optional<Explanation> self_owner(Survey& survey, std::size_t position) {
     return std::nullopt;
   }
   Explanation explanation{
-      .problem = fmt::format("{}, which is {} itself.", entry_names(survey, position), this_object(survey.object())),
+      .problem =
+          fmt::format("{}, which is {} itself.", entry_names(survey, position), this_object(survey.object())),
       .consequence = "Kubernetes would never collect it.",
       .fix = "Remove the reference.",
   };

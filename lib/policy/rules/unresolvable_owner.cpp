@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "policy/rules/phrases.hpp"
 #include "policy/rules/reference_rules.hpp"
 #include "text/quote.hpp"
@@ -18,8 +20,9 @@ std::optional<Explanation> unresolvable_owner(Survey& survey, std::size_t positi
   return Explanation{
       .problem = fmt::format("{} in {}, which is not served.", entry_names(survey, position),
                              text::quote(reference.api_version)),
-      .consequence = fmt::format("Kubernetes would never collect {}{}.", this_object(survey.object()),
-                                 reference.blocks_deletion() ? ", and the owner's foreground deletion would hang" : ""),
+      .consequence =
+          fmt::format("Kubernetes would never collect {}{}.", this_object(survey.object()),
+                      reference.blocks_deletion() ? ", and the owner's foreground deletion would hang" : ""),
       .fix = owner.served_kind.empty()
                  ? "Install that API, or remove the reference."
                  : fmt::format("Write apiVersion {} and kind {}.", text::quote(owner.served_api_version),

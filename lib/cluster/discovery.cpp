@@ -1,0 +1,88 @@
+#include "cluster/discovery.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "async/loop.hpp"
+#include "codec/decode_error.hpp"
+
+namespace ownerguard::cluster {
+
+using namespace std::chrono_literals;
+using async::Clock;
+using async::Task;
+
+Task<std::string> Discovery::refresh(async::Time since, async::Time deadline) {
+  if (Clock::now() < since) {
+    co_await async::sleep_until(std::min(since, deadline));
+  }
+  async::Loop* loop = co_await async::this_loop();
+  while (last_attempt_ < since) {
+    if (!std::exchange(running_, true)) {
+      loop->spawn(run_refresh());
+    }
+    const bool ended = co_await ended_.wait(deadline);
+    if (!ended) {
+      co_return "timed out";
+    }
+  }
+  co_return last_success_ < since ? failure_ : "";
+}
+
+Task<> Discovery::run_refresh() {
+  co_await async::sleep_until(last_attempt_ + 100ms);
+  const async::Time began = Clock::now();
+  std::string failure;
+  for (Document& document : documents_) {
+    if (failure.empty()) {
+      failure = co_await fetch(document);
+    }
+  }
+  if (failure.empty()) {
+    rebuild_catalog();
+    last_success_ = began;
+  }
+  failure_ = failure;
+  last_attempt_ = began;
+  running_ = false;
+  ended_.notify();
+}
+
+Task<std::string> Discovery::fetch(Document& document) {
+  Call call;
+  call.path.push_back(document.path);
+  call.accept = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json";
+  call.etag = document.etag;
+  Reply reply = co_await api_.send(call);
+  if (reply.status == 304) {
+    co_return "";
+  }
+  if (!reply.ok()) {
+    co_return reply.problem();
+  }
+  try {
+    document.content = codec::decode_discovery(reply.body);
+  } catch (const codec::DecodeError& error) {
+    co_return error.what();
+  }
+  document.etag = reply.etag;
+  changed_ = true;
+  co_return "";
+}
+
+void Discovery::rebuild_catalog() {
+  if (!std::exchange(changed_, false)) {
+    return;
+  }
+  catalog_ = {};
+  for (const Document& document : documents_) {
+    for (const kube::Resource& resource : document.content.resources) {
+      catalog_.add(resource);
+    }
+    for (const std::string& api_version : document.content.stale) {
+      catalog_.mark_stale(api_version);
+    }
+  }
+}
+
+}  // namespace ownerguard::cluster

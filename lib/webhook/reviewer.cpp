@@ -1,0 +1,116 @@
+#include "webhook/reviewer.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "codec/decode_error.hpp"
+#include "engine/decisions.hpp"
+#include "text/duration.hpp"
+
+namespace ownerguard::webhook {
+
+using namespace std::chrono_literals;
+using admission::Response;
+using admission::Review;
+using async::Clock;
+
+Clock::duration lookup_time(std::string_view target) {
+  constexpr std::string_view key = "?timeout=";
+  const std::size_t start = target.find(key);
+  const std::string_view value = start == std::string_view::npos ? "" : target.substr(start + key.size());
+  const auto timeout = text::parse_duration(value.substr(0, value.find('&'))).value_or(10s);
+  // The API server rounds its timeout up to a whole second, and the answer needs time to travel.
+  return std::clamp<std::chrono::milliseconds>(timeout - 1200ms, 500ms, 30s);
+}
+
+Reviewer::Meters::Meters(telemetry::Metrics& metrics, const std::string& hook)
+    : allowed(metrics.reviews.Add({{"hook", hook}, {"result", "allowed"}})),
+      denied(metrics.reviews.Add({{"hook", hook}, {"result", "denied"}})),
+      unavailable(metrics.reviews.Add({{"hook", hook}, {"result", "unavailable"}})),
+      invalid(metrics.reviews.Add({{"hook", hook}, {"result", "invalid"}})),
+      duration(metrics.review_duration.Add(
+          {{"hook", hook}},
+          std::vector{0.000025, 0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0})) {}
+
+Reviewer::Reviewer(const Status& status, engine::Finder& finder, telemetry::Metrics& metrics, Events* events)
+    : status_(status),
+      finder_(finder),
+      reporter_(status.mode, metrics, events),
+      meters_{Meters(metrics, "validate"), Meters(metrics, "mutate")} {}
+
+async::Task<http::Reply> Reviewer::answer(Hook hook, http::Message& request) {
+  const Meters& meters = meters_.at(static_cast<std::size_t>(hook));
+  const async::Time arrived = Clock::now();
+  const engine::Timing timing{arrived, arrived + lookup_time(request.target)};
+  http::Reply reply;
+  Review review;
+  try {
+    review = admission::decode_review(request.body);
+  } catch (const codec::DecodeError& error) {
+    meters.invalid.Increment();
+    reply.status = 400;
+    reply.body = std::string("not a valid AdmissionReview: ") + error.what() + "\n";
+    co_return reply;
+  }
+
+  const auto policy = status_.policy;
+  std::optional<Response> response;
+  if (!review.can_change_references()) {
+    response.emplace();
+  } else if (hook == Hook::validate) {
+    policy::Verdict verdict = co_await engine::validate(finder_, *policy, review.write, timing);
+    response = conclude(review, *policy, verdict, arrived);
+    reply.body = std::move(verdict.undecided);
+  } else {
+    policy::Plan plan = co_await engine::mutate(finder_, *policy, review.write, timing);
+    response = conclude(review, plan);
+    reply.body = std::move(plan.undecided);
+  }
+
+  if (response) {
+    (response->denials.empty() ? meters.allowed : meters.denied).Increment();
+    reply.body = admission::encode(review.uid, *response);
+    reply.content_type = "application/json";
+  } else {
+    meters.unavailable.Increment();
+    reply.status = 503;
+    reply.body += '\n';
+  }
+  meters.duration.Observe(std::chrono::duration<double>(Clock::now() - arrived).count());
+  co_return reply;
+}
+
+/// To guess would take the choice between safety and availability away from failurePolicy.
+bool Reviewer::must_give_up(const Review& review, const std::string& undecided) const {
+  if (undecided.empty()) {
+    return false;
+  }
+  Reporter::report_undecided(review, undecided);
+  return status_.mode == admission::Mode::enforce;
+}
+
+std::optional<Response> Reviewer::conclude(const Review& review, const policy::Policy& policy,
+                                           policy::Verdict& verdict, async::Time now) {
+  if (must_give_up(review, verdict.undecided)) {
+    return std::nullopt;
+  }
+  const bool refused = verdict.denied() && status_.mode == admission::Mode::enforce;
+  auto fight = refused ? std::nullopt : flips_.observe(review.write, now);
+  if (fight &&
+      policy.actions_for(review.write).of(policy::Rule::contested_object) != policy::Action::ignore) {
+    verdict.findings.push_back(
+        {policy::Rule::contested_object, policy::Action::warn, std::nullopt, std::move(*fight)});
+  }
+  reporter_.report(review, verdict);
+  return admission::respond(verdict, status_.mode);
+}
+
+std::optional<Response> Reviewer::conclude(const Review& review, const policy::Plan& plan) {
+  if (must_give_up(review, plan.undecided)) {
+    return std::nullopt;
+  }
+  reporter_.report(review, plan);
+  return admission::respond(plan, review.write.object, status_.mode);
+}
+
+}  // namespace ownerguard::webhook

@@ -1,0 +1,57 @@
+#include "output/sarif.hpp"
+
+#include <boost/url/encode.hpp>
+#include <boost/url/rfc/unreserved_chars.hpp>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "output/check_report.hpp"
+#include "output/pieces.hpp"
+
+namespace ownerguard::output {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json location(const std::string& file, int line) {
+  const std::string path = std::filesystem::path(file).lexically_normal().string();
+  const std::string uri = (path.starts_with('/') ? "file://" : "") +
+                          boost::urls::encode(path, boost::urls::unreserved_chars + "/");
+  return {{"physicalLocation", {{"artifactLocation", {{"uri", uri}}}, {"region", {{"startLine", line}}}}}};
+}
+
+}  // namespace
+
+std::string to_sarif(const std::vector<check::Result>& results) {
+  Json entries = Json::array();
+  std::set<std::string_view> ids;
+  for (const check::Result& result : results) {
+    const auto add = [&](std::string_view id, const char* level, int line, const std::string& message) {
+      ids.insert(id);
+      entries.push_back({{"ruleId", id},
+                         {"level", level},
+                         {"message", {{"text", name_of(audit::Subject::of(result.object)) + ": " + message}}},
+                         {"locations", Json::array({location(result.manifest->file, line)})}});
+    };
+    if (result.plan.changes()) {
+      add("patch", "note", result.manifest->document.line,
+          "would be patched: " + result.plan.summary() + ".");
+    }
+    for (const Remark& remark : remarks_on(result)) {
+      add(remark.id, remark.action == policy::Action::deny ? "error" : "warning", remark.line,
+          remark.message);
+    }
+  }
+  Json rules = Json::array();
+  for (const std::string_view id : ids) {
+    rules.push_back({{"id", id}});
+  }
+  const Json driver{{"name", "ownerguard"}, {"version", OWNERGUARD_VERSION}, {"rules", rules}};
+  const Json run{{"tool", {{"driver", driver}}}, {"results", entries}};
+  return print_json({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                     {"version", "2.1.0"},
+                     {"runs", Json::array({run})}});
+}
+
+}  // namespace ownerguard::output
