@@ -62,7 +62,7 @@ def test_every_kind_that_can_be_listed_is_read_once(control_plane, api, proxy, p
 
     served = control_plane.kubectl("api-resources", "--verbs=list", "-o", "name").stdout.split()
     scanned = {request.route.rpartition("/")[2] for request in proxy.seen}
-    assert {name.partition(".")[0] for name in served} - scanned == set()
+    assert {name.partition(".")[0] for name in served} - scanned == {"componentstatuses"}  # Never stored.
 
 
 def test_only_metadata_is_downloaded(proxy, proxied, namespace, doomed):

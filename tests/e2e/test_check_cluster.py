@@ -3,10 +3,12 @@
 import jsonpatch
 import pytest
 
+from tests.harness.commands import error_line
+from tests.harness.fault_proxy import Refusal
 from tests.harness.objects import (config_map, controlled_by, controller, crd, dangling, labelled, manifest,
                                    reference, references, secret)
 
-pytest_plugins = ["tests.harness.commands"]
+pytest_plugins = ["tests.harness.commands", "tests.harness.fault_fixtures"]
 
 CONTROL_PLANE = {"controllers": None}
 
@@ -31,6 +33,21 @@ def test_an_object_that_exists_is_judged_only_on_what_it_adds(api, commands, nam
     assert commands.check(old).status == 1
     api.create(old)
     assert commands.check(old, flags=["--fail-on", "warn"]).status == 0
+
+
+def test_many_manifests_take_few_requests(api, proxy, proxied, namespace, owner):
+    old = secret(namespace, "old", [dangling()])
+    api.create(old)
+    sound = [secret(namespace, f"sound-{number}", [reference(owner)]) for number in range(500)]
+    report = proxied.check(old, secret(namespace, "new", references(old)), *sound)
+    assert [result["object"]["name"] for result in report["results"] if not result["allowed"]] == ["new"]
+    assert len(proxy.seen) < 50
+
+
+def test_a_lookup_that_fails_gives_no_verdict(proxy, proxied, namespace):
+    proxy.refuse = lambda request: Refusal(500, "InternalError") if "configmaps" in request.route else None
+    line = error_line(proxied.run("check", "-f", proxied.file(secret(namespace, "copy", [dangling()]))))
+    assert ".yaml:1: " in line and "500" in line
 
 
 def test_a_manifest_that_was_filled_before_needs_no_second_patch(api, guard, commands, namespace, owner):

@@ -154,10 +154,11 @@ class TestCredentials:
         assert "credentials" in line and "stale-token" not in line
 
     def test_a_certificate_that_has_expired(self, using, control_plane, cluster, certificate):
-        authority, path = control_plane.authority, certificate / "tls.crt"
-        path.write_bytes(subprocess.run(
-            ["openssl", "x509", "-in", path, "-CA", authority.certificate, "-CAkey", authority.key,
-             "-days", "-1"], check=True, capture_output=True).stdout)
+        authority = control_plane.authority
+        for arguments in (["req", "-new", "-key", "tls.key", "-subj", ADMINISTRATOR, "-out", "request"],
+                          ["x509", "-req", "-in", "request", "-days", "-1", "-out", "tls.crt",
+                           "-CA", authority.certificate, "-CAkey", authority.key]):
+            subprocess.run(["openssl", *arguments], cwd=certificate, check=True)
         assert "expired" in error_line(using(cluster, certificate_files(certificate)).run("audit"))
 
     def test_none_at_all(self, using, cluster):

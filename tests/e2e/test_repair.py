@@ -122,12 +122,12 @@ def test_undo_leaves_a_controller_that_someone_else_set(api, repair, namespace, 
     assert repair("--undo")["repairs"] == []
 
 
-def test_undo_is_not_claimed_if_the_webhook_puts_the_controller_back(api, guard, repair, namespace, owner):
+def test_undo_gets_past_the_webhook_until_the_next_write(api, guard, repair, namespace, owner):
     guard()
     copy = api.create(secret(namespace, "copy", annotations=controlled_by(owner)))
-    report = repair("--undo")
-    assert controller(api.get(copy)) == controller(copy)
-    assert (report.status, report.states) == (2, {"copy": "failed"})
+    assert repair("--undo").states == {"copy": "applied"}
+    assert references(api.get(copy)) == []
+    assert references(api.patch(copy, {})) == [reference(owner, controller=True)]
 
 
 def test_a_controller_moves_with_its_label(api, repair, namespace, owner, other):

@@ -65,7 +65,9 @@ def test_an_object_deleted_meanwhile_is_no_failure(api, race, copy):
 
 def test_it_gives_up_on_an_object_that_never_rests(api, race, copy):
     report = race(lambda turn=turn: api.patch(copy, labelled(turn=str(turn))) for turn in itertools.count())
-    assert (report.status, report.states, references(api.get(copy))) == (2, {"copy": "failed"}, [])
+    [unread] = report["unread"]
+    assert (report.status, references(api.get(copy))) == (2, [])
+    assert "copy" in unread["reason"] and "keeps changing" in unread["reason"]
 
 
 def test_the_uid_of_an_owner_comes_from_a_live_read(api, proxy, race, namespace, owner, copy):

@@ -1,6 +1,7 @@
 """Running check, audit and repair, and reading what they print. Load the fixtures with `pytest_plugins`."""
 
 import contextlib
+import copy
 import itertools
 import json
 import os
@@ -128,13 +129,16 @@ class Snapshot:
         self._objects = []
 
     def create(self, obj):
-        self._objects.append({**obj, "metadata": {**obj["metadata"], "uid": str(uuid.uuid4())}})
-        return self.patch(self._objects[-1], {"metadata": {}})
+        self._objects.append(copy.deepcopy(obj))
+        return self.patch(self._objects[-1], {"metadata": {"uid": str(uuid.uuid4())}})
 
     def patch(self, obj, patch):
         obj["metadata"].update(patch["metadata"])
-        write_yaml(self.path, {"apiVersion": "v1", "kind": "List", "items": self._objects})
+        self.save()
         return obj
+
+    def save(self):
+        write_yaml(self.path, {"apiVersion": "v1", "kind": "List", "items": self._objects})
 
 
 def plant_every_fault(store, here, there):

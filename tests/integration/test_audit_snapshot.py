@@ -90,7 +90,8 @@ class TestRepair:
         assert report.status == 1
         for repair in report["repairs"]:
             obj = planted[repair["object"]["name"]]
-            snapshot.patch(obj, jsonpatch.apply_patch(obj, repair["patch"]))
+            jsonpatch.apply_patch(obj, repair["patch"], in_place=True)
+        snapshot.save()
         assert offline.audit().findings == [("wrong-controller", "wrong-controller")]
         assert offline.repair()["summary"]["planned"] == 0
 
@@ -98,7 +99,7 @@ class TestRepair:
         snapshot.create(secret("here", "copy", annotations=controlled_by(owner)))
         result = offline.run("repair")
         assert result.returncode == 0
-        assert "copy" in result.stdout and 'add controller ConfigMap "owner"' in result.stdout
+        assert "here/copy" in result.stdout and '+ controller v1 ConfigMap "owner"' in result.stdout
 
     @pytest.mark.parametrize("flags, planned", [([], ["annotated", "ruled"]), (["--rules-only"], ["ruled"])])
     def test_rules_only_ignores_annotations_but_for_none(self, offline, snapshot, owner, flags, planned):

@@ -171,10 +171,12 @@ class TestInput:
         yaml.safe_dump_all(OBJECTS),
         "---\n# Source: empty.yaml\n---\n" + yaml.safe_dump_all(OBJECTS) + "---\n",
         "\ufeff" + yaml.safe_dump_all(OBJECTS).replace("\n", "\r\n"),
+        "# A comment.\r" + yaml.safe_dump_all(OBJECTS).replace("\n", "\r"),
         yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": OBJECTS}),
         json.dumps({"apiVersion": "v1", "kind": "List", "items": OBJECTS}, indent="\t"),
         "\n".join(map(json.dumps, OBJECTS)),
-    ], ids=["documents", "empty documents", "from Windows", "YAML List", "JSON List", "JSON Lines"])
+    ], ids=["documents", "empty documents", "from Windows", "carriage returns", "YAML List", "JSON List",
+            "JSON Lines"])
     def test_standard_input(self, offline, text):
         report = offline.report("check", "-f", "-", stdin=text)
         assert (report.status, names(report)) == (1, ["first", "doomed"])
@@ -209,7 +211,7 @@ class TestInput:
         report = offline.report("check", "-f", folder, "-f", folder / "a.yaml")
         assert (report.status, names(report)) == (1, ["first", "doomed", "last"])
         assert report["summary"]["skipped"] == 3
-        assert "3 skipped" in offline.run("check", "-f", folder).stdout
+        assert "Skipped 3" in offline.run("check", "-f", folder).stdout
 
     def test_one_flag_takes_all_that_a_glob_expands_to(self, offline):
         assert names(offline.report("check", "-f", *map(offline.file, self.OBJECTS))) == ["first", "doomed"]

@@ -31,6 +31,8 @@ def complaint(offline, tmp_path):
     (HEAD + "data: ]\n", 5, "YAML"),
     (HEAD + "   namespace: b\n", 5, "YAML"),
     (HEAD + "---\n" + HEAD + "  labels: *absent\n", 10, "YAML"),
+    (HEAD + "\tnamespace: b\n", 5, "tab"),
+    ("apiVersion: v1\nkind: Secret\nmetadata:\n\tname: a\n\tnamespace: b\n", 4, "tab"),
     (HEAD + "  name: b\n", 5, "duplicate"),
     (HEAD + "  namespace: {{ .Release.Namespace }}\n", 5, "template"),
     (HEAD + "  ownerReferences: {kind: ConfigMap}\n", 3, "ownerReferences"),
@@ -40,8 +42,9 @@ def complaint(offline, tmp_path):
     ("apiVersion: v1\nkind: Secret\n", 1, "metadata.name"),
     ("apiVersion: admission.k8s.io/v1\nkind: AdmissionReview\nrequest: 3\n", 1, "request"),
     ('{"apiVersion": "v1",\n "kind": "Secret",\n "metadata": {"name": "a"]}', 3, "YAML"),
-], ids=["bracket", "indentation", "unknown alias", "duplicate key", "template", "references not a list",
-        "flag not a boolean", "label not a string", "not Kubernetes", "no name", "review", "JSON"])
+], ids=["bracket", "indentation", "unknown alias", "a tab", "only tabs", "duplicate key", "template",
+        "references not a list", "flag not a boolean", "label not a string", "not Kubernetes", "no name",
+        "review", "JSON"])
 def test_a_file_that_does_not_parse_gives_its_name_and_line(complaint, text, line, word):
     message = complaint(text)
     assert f"bad.yaml:{line}: " in message and word in message
@@ -92,9 +95,12 @@ def test_a_path_that_does_not_exist(snapshot, tmp_path, flag):
 
 
 @pytest.mark.parametrize("command", [["check", "-f", "-"], ["audit"], ["repair"]], ids=lambda words: words[0])
-def test_a_snapshot_that_does_not_parse(offline, snapshot, command):
-    snapshot.path.write_text(HEAD + "data: ]\n")
-    assert "snapshot.yaml:5: " in error_line(offline.run(*command, stdin=HEAD))
+@pytest.mark.parametrize("text, word", [
+    (HEAD + "data: ]\n", "snapshot.yaml:5: "), ("", "no Kubernetes object"),
+], ids=["broken", "left empty by a failed export"])
+def test_a_snapshot_that_cannot_be_used(offline, snapshot, command, text, word):
+    snapshot.path.write_text(text)
+    assert word in error_line(offline.run(*command, stdin=HEAD))
 
 
 @pytest.mark.parametrize("data", [

@@ -40,6 +40,13 @@ def test_the_table_gives_file_line_and_the_whole_message(printed):
     assert re.search(r"4 objects.*1 denied", table.splitlines()[-1]), table
 
 
+def test_a_finding_points_at_its_entry(offline, owner):
+    path = offline.file(secret("here", "mixed", [reference(owner), dangling()]))
+    lines = path.read_text().splitlines()
+    entries = [number for number, line in enumerate(lines, 1) if "- apiVersion" in line]
+    assert f"{path}:{entries[1]}: " in offline.run("check", "-f", path).stdout
+
+
 def test_the_table_shows_a_patch_as_a_diff(printed, owner):
     lines = [line.strip() for line in printed("table").splitlines()]
     removed, added = (" ".join(line for line in lines if line.startswith(sign)) for sign in "-+")

@@ -56,7 +56,7 @@ def test_a_report_that_cannot_be_written_is_a_failure(snapshot):
     with open("/dev/full", "w") as full:
         result = subprocess.run([binary(), "audit", "--objects", snapshot.path], stdout=full,
                                 stderr=subprocess.PIPE, text=True, timeout=60)
-    assert "write" in error_line(result)
+    assert "written" in error_line(result)
 
 
 @pytest.mark.parametrize("command", COMMANDS)
