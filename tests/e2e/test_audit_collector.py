@@ -26,7 +26,7 @@ def test_nothing_is_reported_while_deployments_come_and_go(api, commands, namesp
     with ThreadPoolExecutor() as pool:
         churning = pool.submit(churn, api, namespace, stop)
         try:
-            reports = [commands.report("audit", "-A", "--fail-on", "warn") for _ in range(6)]
+            reports = [commands.report("audit", "-A", "--fail-on", "warn") for _ in range(20)]
             assert not churning.done(), f"the churn ended early, after {churning.result()} Deployments"
         finally:
             stop.set()
