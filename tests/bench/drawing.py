@@ -8,7 +8,7 @@ from .workbench import FLOOR, GO, OURS
 BARS = {FLOOR: ("nginx, a constant", "#9aa4af"), OURS: ("ownerguard", "#1a7f64"),
         GO: ("Go net/http", "#d9883b")}
 COLUMNS, PANEL_WIDTH, PANEL_HEIGHT = 2, 420, 112
-MARGIN, HEADING, LABEL_WIDTH, LONGEST_BAR, LINE = 20, 50, 120, 210, 22
+MARGIN, HEADING, LABEL_WIDTH, LONGEST_BAR, LINE = 20, 50, 130, 200, 22
 
 
 def _text(x, y, content, attributes=""):

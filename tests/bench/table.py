@@ -25,9 +25,12 @@ def mebibytes(size):
     return f"{size / 2**20:.1f} MiB"
 
 
+def ratio(seconds, baseline):
+    return f"{seconds / baseline:.2f}x ({duration(seconds)} / {duration(baseline)})"
+
+
 def ratio_at_most(measure, seconds, baseline, limit):
-    figure = f"{seconds / baseline:.2f}x ({duration(seconds)} / {duration(baseline)})"
-    return Row(measure, figure, f"at most {limit}x", seconds <= limit * baseline)
+    return Row(measure, ratio(seconds, baseline), f"at most {limit}x", seconds <= limit * baseline)
 
 
 def memory_at_most(measure, size, limit_in_mebibytes):

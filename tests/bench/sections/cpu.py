@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..drawing import draw
 from ..load import compare, drive
-from ..table import Row, duration, mebibytes, ratio_at_most
+from ..table import Row, mebibytes, ratio, ratio_at_most
 from ..usage import resident
 from ..workbench import FLOOR, GO, OURS, fill_index
 from ..workloads import CONFIG_MAP, CUSTOM_RESOURCE, DENIAL, FILL, POD_CREATE, POD_UPDATE, untouched
@@ -41,9 +41,9 @@ def measure(bench):
     costs = {workload: _costs(bench, servers, workload) for workload in SECONDS}
     pod, large = ({name: cost.cpu for name, cost in costs[each].items()} for each in (POD_CREATE, CONFIG_MAP))
     yield ratio_at_most("CPU per Pod create, over nginx", pod[OURS], pod[FLOOR], 1.5)
-    yield Row("CPU per Pod create, below Go",
-              f"{pod[GO] / pod[OURS]:.2f}x ({duration(pod[GO])} / {duration(pod[OURS])})",
-              "at least 5x", pod[GO] >= 5 * pod[OURS])
+    yield Row("CPU per Pod create, below Go", ratio(pod[GO], pod[OURS]), "at least 5x",
+              pod[GO] >= 5 * pod[OURS])
+    yield Row("CPU per Pod create, nginx itself below Go", ratio(pod[GO], pod[FLOOR]))
     yield ratio_at_most("CPU per 1 MB review, over nginx", large[OURS], large[FLOOR], 2.5)
     for workload, by_server in costs.items():
         for name, cost in by_server.items():

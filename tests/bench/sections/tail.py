@@ -15,7 +15,7 @@ from ..sampling import medians, percentile
 from ..table import ratio_at_most
 from ..workloads import POD_CREATE
 
-RATE, CONNECTIONS, STALLED_AT_ONCE = 1000, 100, 4
+OWNERS, RATE, CONNECTIONS, STALLED_AT_ONCE = 100_000, 1000, 100, 4
 STALLED = POD_CREATE.with_references("Stalled", [dangling(apiVersion="example.com/v1", kind="Stall")])
 
 
@@ -39,30 +39,38 @@ def _disturbed(load, disturb, at_once=1):
         return running.result(), [result for repeater in repeaters for result in repeater.result()]
 
 
-def _during_relists(load, cluster):
+def _undisturbed(load, _cluster, _server):
+    return load().latencies
+
+
+def _during_relists(load, cluster, _server):
     """Only reviews that are sent while a list is under way count."""
     run, spans = _disturbed(load, cluster.relist)
-    latencies = [latency for start, latency in zip(run.starts, run.latencies)
-                 if any(start in span for span in spans)]
-    assert len(latencies) >= 100, f"only {len(latencies)} reviews fell within a relist"
+    return [latency for start, latency in zip(run.starts, run.latencies)
+            if any(start in span for span in spans)]
+
+
+def _beside_stalls(load, _cluster, server):
+    run, statuses = _disturbed(load, lambda: STALLED.send(server).status, STALLED_AT_ONCE)
+    assert set(statuses) == {503}, f"stalled lookups were answered with {set(statuses)}"
+    return run.latencies
+
+
+def _p99(bench, condition):
+    """Of a new server, because one whose watch keeps expiring waits ever longer before it lists."""
+    cluster = bench.synthetic_cluster(OWNERS)
+    server = bench.indexed_ownerguard(cluster)
+    give_way(cluster.process)  # It shares h2load's core, and would hold up the stopwatch by milliseconds.
+    latencies = condition(functools.partial(_paced, server, bench.scale(4, quick=2)), cluster, server)
+    assert len(latencies) >= 100, f"{len(latencies)} reviews are too few for a 99th percentile"
     return percentile(latencies, 99)
 
 
-def _beside_stalls(load, server):
-    run, statuses = _disturbed(load, lambda: STALLED.send(server).status, STALLED_AT_ONCE)
-    assert set(statuses) == {503}, f"stalled lookups were answered with {set(statuses)}"
-    return percentile(run.latencies, 99)
-
-
 def measure(bench):
-    owners, (seconds, rounds) = 100_000, bench.scale((4, 3), quick=(2, 1))
-    cluster = bench.synthetic_cluster(owners)
-    server = bench.indexed_ownerguard(cluster)
-    give_way(cluster.process)  # It shares h2load's core, and would hold up the stopwatch by milliseconds.
-    load = functools.partial(_paced, server, seconds)
-    p99 = medians({"undisturbed": lambda: percentile(load().latencies, 99),
-                   f"during a relist of {owners:,}": lambda: _during_relists(load, cluster),
-                   "beside stalled lookups": lambda: _beside_stalls(load, server)}, rounds)
+    conditions = {"undisturbed": _undisturbed, f"during a relist of {OWNERS:,}": _during_relists,
+                  "beside stalled lookups": _beside_stalls}
+    p99 = medians({name: functools.partial(_p99, bench, condition) for name, condition in conditions.items()},
+                  bench.scale(3, quick=1))
     undisturbed = p99.pop("undisturbed")
     for disturbance, latency in p99.items():
         yield ratio_at_most(f"p99 at {RATE:,} a second {disturbance}, over undisturbed",
