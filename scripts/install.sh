@@ -118,7 +118,7 @@ need_harness() {
 need_test_libraries() {
   need_compiler
   need_harness
-  need_packages libgtest-dev libgmock-dev libbenchmark-dev
+  need_packages libgtest-dev libgmock-dev libbenchmark-dev fish zsh
 }
 
 need_control_plane() {
@@ -134,7 +134,7 @@ need_packaging_tools() {
 }
 
 need_benchmark_peers() {
-  need_packages nghttp2-client
+  need_packages nghttp2-client time
   need_unpacked nginx nginx
   need_helm
   have go || from_conda_forge go go-nocgo="$go_version" || need_packages golang-go

@@ -122,14 +122,16 @@ class Scanner {
 
   Task<> read_kind(const kube::Resource& resource) {
     const cluster::Index::Kind kind = index_.reset(resource);
+    bool covered = job_.source.knows_every_kind();  // A snapshot says nothing of the kinds that it lacks.
     const codec::VisitObject visit = [&](kube::Object& object) {
+      covered = true;
       kind->put(object);
       consider(resource, std::move(object));
     };
     const std::string failure = co_await job_.source.list(resource, job_.ns, visit);
     kind->set_state(failure.empty() ? IndexedKind::State::healthy : IndexedKind::State::failing);
     if (failure.empty()) {
-      ++result_.coverage.kinds;
+      result_.coverage.kinds += covered ? 1 : 0;
     } else {
       result_.coverage.unread.emplace_back(Unread{resource.qualified_name(), failure});
     }

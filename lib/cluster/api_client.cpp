@@ -58,12 +58,15 @@ std::string Reply::problem() const {
   return status == 0 ? failure : "the API server answered " + std::to_string(status);
 }
 
-std::string Reply::explanation() const {
+std::string Reply::text_at(const std::string& pointer) const {
   const auto fields = nlohmann::json::parse(body, nullptr, false);
-  if (status == 401 || !fields.contains("message") || !fields["message"].is_string()) {
-    return problem();
-  }
-  return problem() + ": " + text::one_line(fields["message"].get<std::string>().substr(0, 1000));
+  const nlohmann::json::json_pointer place(pointer);
+  return fields.contains(place) && fields[place].is_string() ? fields[place].get<std::string>() : "";
+}
+
+std::string Reply::explanation() const {
+  const std::string message = status == 401 ? "" : text_at("/message").substr(0, 1000);
+  return message.empty() ? problem() : problem() + ": " + text::one_line(message);
 }
 
 ApiClient::ApiClient(config::Connection connection, Clock::duration timeout)

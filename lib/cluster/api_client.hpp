@@ -43,6 +43,9 @@ struct Reply {
 
   bool ok() const { return status / 100 == 2; }
 
+  /// The string at a JSON pointer into the body, or nothing.
+  std::string text_at(const std::string& pointer) const;
+
   /// What went wrong, fit for whoever made the write.
   std::string problem() const;
   /// The same with the API server's own message, for whoever runs us.

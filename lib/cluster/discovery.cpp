@@ -58,7 +58,7 @@ Task<std::string> Discovery::fetch(Document& document) {
     co_return "";
   }
   if (!reply.ok()) {
-    co_return reply.problem();
+    co_return reply.explanation();
   }
   try {
     document.content = codec::decode_discovery(reply.body);

@@ -1,5 +1,7 @@
 #include "cluster/listing.hpp"
 
+#include <utility>
+
 #include "codec/decode_error.hpp"
 
 namespace ownerguard::cluster {
@@ -28,15 +30,26 @@ Task<Listing> fetch_page(ApiClient& api, Call& call, const codec::VisitObject& v
 Task<Listing> list_all(ApiClient& api, const kube::Resource& resource, const std::string& ns,
                        const codec::VisitObject& visit) {
   Listing listing;
+  std::string first_version;
+  bool expired = false;
   do {
+    const std::string token = listing.end.continue_token;
     Call call;
     call.path = path_to(resource, ns);
     call.query.emplace_back("limit", "500");
-    if (!listing.end.continue_token.empty()) {
-      call.query.emplace_back("continue", listing.end.continue_token);
+    if (!token.empty()) {
+      call.query.emplace_back("continue", token);
     }
     listing = co_await fetch_page(api, call, visit);
+    if (listing.reply.status == 410 && !token.empty() && !std::exchange(expired, true)) {
+      // The refusal offers the rest as of now. A watch from the first page's version fails, as it should.
+      listing.end.continue_token = listing.reply.text_at("/metadata/continue");
+    }
+    if (token.empty()) {
+      first_version = listing.end.resource_version;
+    }
   } while (!listing.end.continue_token.empty());
+  listing.end.resource_version = first_version;
   co_return listing;
 }
 

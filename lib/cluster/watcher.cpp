@@ -40,7 +40,7 @@ class Watcher {
         last_used = Clock::now();
       }
       // Even a watch that ends without error must not be reopened in a tight loop.
-      if (!listing && reply.ok() && Clock::now() - began > 1s) {
+      if (!listing && (reply.ok() || reply.status == gone) && Clock::now() - began > 1s) {
         pause = shortest_pause;
       } else if (!listing || !reply.ok()) {
         co_await async::sleep_for(reply.retry_after + async::jitter(pause));

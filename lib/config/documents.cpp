@@ -129,17 +129,39 @@ std::optional<std::vector<Node>> parse_json(const std::string& text, const std::
   return tree.take_documents();
 }
 
+/// YAML counts a lone carriage return as a line break. yaml-cpp does not, so a comment would swallow the
+/// file.
+std::string with_line_feeds(std::string text) {
+  for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n' && text[at + 1] != '\0') {  // A zero is the other half of UTF-16.
+      text[at] = '\n';
+    }
+  }
+  return text;
+}
+
+bool is_indented_with_tabs(const std::string& text, int line_number) {
+  std::istringstream lines(text);
+  std::string line;
+  for (int skipped = 0; skipped < line_number && std::getline(lines, line); ++skipped) {
+  }
+  return line.find('\t') < line.find_first_not_of(" \t");
+}
+
 std::vector<Node> parse_yaml(const std::string& text, const std::string& file) {
   TreeBuilder tree(file, text.size());
   YamlEvents events(tree);
-  std::istringstream input(text);
+  std::istringstream input(with_line_feeds(text));
   try {
     YAML::Parser parser(input);
     while (parser.HandleNextDocument(events)) {
     }
   } catch (const YAML::Exception& error) {
+    const int line = std::max(error.mark.line, 0) + 1;
     // After a colon, yaml-cpp's messages quote the input.
-    tree.fail(std::max(error.mark.line, 0) + 1, "invalid YAML: " + error.msg.substr(0, error.msg.find(": ")));
+    const std::string problem = error.msg.substr(0, error.msg.find(": "));
+    tree.fail(line, "invalid YAML: " +
+                        (is_indented_with_tabs(text, line) ? "indent with spaces, not tabs" : problem));
   }
   return tree.take_documents();
 }

@@ -17,6 +17,10 @@ inline constexpr std::array<std::string_view, 2> copier_marks{
     "replicator.v1.mittwald.de/replicate-from",
 };
 
+inline bool opts_out(const kube::Object& object) {
+  return kube::lookup(object.annotations, controller_annotation) == "none";
+}
+
 /// Annotations declare a controller on Secrets and ConfigMaps only. Opting out works everywhere.
 inline bool takes_annotations(const kube::Object& object) {
   return object.api_version == "v1" && (object.kind == "Secret" || object.kind == "ConfigMap");

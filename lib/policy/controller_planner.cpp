@@ -47,6 +47,9 @@ class ControllerPlanner {
     } else {
       fill();
     }
+    if (write_.old && plan_.undecided.empty() && plan_.after.references.size() + 1 == stored_.size()) {
+      restore_if_needed(*write_.old);
+    }
   }
 
  private:
@@ -137,10 +140,7 @@ class ControllerPlanner {
       return false;
     }
     if (dropped) {
-      warn(
-          fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the "
-                      "annotation {}: none.",
-                      wanted_, controller_annotation));
+      warn_put_back(owner);
     }
     record(owner, std::move(displaced));
     return true;
@@ -243,20 +243,58 @@ class ControllerPlanner {
       return true;
     }
     if (write_.old && references != stored_) {
-      const auto permission =
-          facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
-      if (permission.state == kube::Permission::State::unknown) {
-        plan_.undecided = "your right to delete this object could not be checked: " + permission.reason;
-        return false;
-      }
-      if (permission.state == kube::Permission::State::refused) {
+      const auto allowed = may_delete();
+      if (allowed == false) {
         give_up("changing an object's owners takes the right to delete it");
+      }
+      if (allowed != true) {
         return false;
       }
     }
     plan_.after.references = std::move(references);
     fall_short({});
     return true;
+  }
+
+  /// Where ownership is enforced, a writer who may not delete the object may not drop a reference either. So
+  /// one that we added has to stay, whatever is declared now, or we would have locked that writer out.
+  void restore_if_needed(const kube::Object& old) {
+    const auto filled = FilledRecord::own(old);
+    const OwnerReference* ours = filled ? find_uid(stored_, filled->uid) : nullptr;
+    OwnerReferences others = stored_;
+    std::erase_if(others,
+                  [&](const OwnerReference& reference) { return ours != nullptr && reference == *ours; });
+    if (ours == nullptr || others != plan_.after.references || opts_out(write_.object) ||
+        may_delete().value_or(true)) {
+      return;
+    }
+    const OwnerFact owner = facts_.owner(*ours, write_.object.ns);
+    if (owner.state == OwnerFact::State::unknown) {
+      plan_.undecided = fmt::format("{} could not be looked up: {}", describe(*ours), owner.reason);
+    } else if (owner.state == OwnerFact::State::found && owner.deletion <= kube::Deletion::pending) {
+      plan_.after.references = stored_;
+      records_[1] = filled;
+      warn_put_back(*ours);
+      record(*ours, {});
+    }
+  }
+
+  void warn_put_back(const OwnerReference& controller) {
+    warn(
+        fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the "
+                    "annotation {}: none.",
+                    describe(controller), controller_annotation));
+  }
+
+  /// Nothing if a passing failure hides it.
+  std::optional<bool> may_delete() {
+    const auto permission =
+        facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
+    if (permission.state == kube::Permission::State::unknown) {
+      plan_.undecided = "your right to delete this object could not be checked: " + permission.reason;
+      return std::nullopt;
+    }
+    return permission.state == kube::Permission::State::granted;
   }
 
   const FilledRecord* recorded(std::string_view uid) const {

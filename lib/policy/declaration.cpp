@@ -115,7 +115,7 @@ std::string Declaration::origin() const {
 
 Declaration find_declaration(const Policy& policy, const Write& write, const kube::Object& object,
                              const kube::OwnerReferences& references) {
-  if (kube::lookup(object.annotations, controller_annotation) == "none") {
+  if (opts_out(object)) {
     return {};
   }
   Declaration annotated = takes_annotations(object) ? from_our_annotations(object) : Declaration();

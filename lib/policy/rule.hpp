@@ -24,6 +24,18 @@ inline constexpr std::array<std::string_view, 9> rule_ids{
     "wrong-controller",
 };
 
+inline constexpr std::array<std::string_view, rule_ids.size()> rule_summaries{
+    "The owner is in another namespace.",
+    "A cluster-scoped object names a namespaced owner.",
+    "The owner does not exist, or has another uid.",
+    "The object names itself as its owner.",
+    "The owner's apiVersion and kind are not served.",
+    "One uid is listed twice.",
+    "Two owners are fighting over the object.",
+    "The object lacks its declared controller.",
+    "The object's controller is not the declared one.",
+};
+
 enum class Action : std::uint8_t { deny, warn, ignore, strip };
 
 inline constexpr std::array<std::string_view, 4> action_names{"deny", "warn", "ignore", "strip"};

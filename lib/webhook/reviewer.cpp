@@ -68,6 +68,9 @@ async::Task<http::Reply> Reviewer::answer(Hook hook, http::Message& request) {
   }
 
   if (response) {
+    if (review.write.dry_run) {
+      response->audit_annotations.clear();
+    }
     (response->denials.empty() ? meters.allowed : meters.denied).Increment();
     reply.body = admission::encode(review.uid, *response);
     reply.content_type = "application/json";

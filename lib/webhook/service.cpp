@@ -55,7 +55,7 @@ class Service {
             review_site_),
         admin_(loop,
                {.address = options.admin_listen,
-                .max_body = 0,
+                .max_body = 64 << 10,
                 .max_connections = std::min<std::size_t>(64, claim_descriptors() / 4)},
                admin_site_) {
     if (!options.policy_file.empty()) {

@@ -38,8 +38,13 @@ policy::Policy load_policy(const Inputs& inputs) {
 Target::Target(const Inputs& inputs, cluster::Snapshot::Keep keep,
                const std::vector<config::InputFile>& excluded) {
   if (!inputs.objects.empty()) {
-    source_ = std::make_unique<cluster::Snapshot>(
-        config::read_manifests(without(config::find_files(inputs.objects), excluded)).objects, keep);
+    const auto named = config::find_files(inputs.objects);
+    const auto files = without(named, excluded);
+    auto objects = config::read_manifests(files).objects;
+    if (objects.empty() && files.size() == named.size()) {
+      throw std::runtime_error("there is no Kubernetes object in what --objects names");
+    }
+    source_ = std::make_unique<cluster::Snapshot>(std::move(objects), keep);
     return;
   }
   auto connection = config::find_connection(inputs.connection);

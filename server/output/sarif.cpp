@@ -1,5 +1,6 @@
 #include "output/sarif.hpp"
 
+#include <algorithm>
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <filesystem>
@@ -13,6 +14,17 @@ namespace ownerguard::output {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+std::string_view summary_of(std::string_view id) {
+  if (const auto* rule = std::ranges::find(policy::rule_ids, id); rule != policy::rule_ids.end()) {
+    return policy::rule_summaries.at(rule - policy::rule_ids.begin());
+  }
+  if (id == "patch") {
+    return "The webhook would change the object's references.";
+  }
+  return id == "controller" ? "The declared controller needs attention."
+                            : "The owner could not be looked up.";
+}
 
 Json location(const std::string& file, int line) {
   const std::string path = std::filesystem::path(file).lexically_normal().string();
@@ -45,7 +57,7 @@ std::string to_sarif(const std::vector<check::Result>& results) {
   }
   Json rules = Json::array();
   for (const std::string_view id : ids) {
-    rules.push_back({{"id", id}});
+    rules.push_back({{"id", id}, {"shortDescription", {{"text", summary_of(id)}}}});
   }
   const Json driver{{"name", "ownerguard"}, {"version", OWNERGUARD_VERSION}, {"rules", rules}};
   const Json run{{"tool", {{"driver", driver}}}, {"results", entries}};

@@ -11,6 +11,7 @@ from tests.harness.waiting import wait_until
 
 CASES = 200
 HOLD = ["example.com/hold"]
+SOUND = {"cluster owner", "owner", "owner in a group", "lower-case kind", "terminating", "foreground"}
 
 
 def reference_pool(plane, namespace, other_namespace):
@@ -61,6 +62,11 @@ class Case:
         self.picks = chance.sample(sorted(pool), chance.choice([1, 2, 2, 3]))
         self.references = [{**pool[pick], "controller": index == 0 and chance.random() < 0.5}
                            for index, pick in enumerate(self.picks)]
+        # The collector keeps one node for each uid, so cases that shared a made-up one would race in it.
+        for pick, entry in zip(self.picks, self.references):
+            if pick.startswith(("absent", "recreated", "unknown")):
+                entry["uid"] = str(uuid.uuid4())
+        self.is_in_a_cascade = "foreground" in self.picks and set(self.picks) <= SOUND
         chance.shuffle(self.references)
 
     def build(self, name):
@@ -110,7 +116,10 @@ def test_we_agree_with_the_collector(control_plane, api, guard, namespace, other
     for name, case in cases.items():
         reply = api.create(case.build(f"{name}-guarded"), check=False)
         assert reply.code in (201, 403), reply["message"]
-        if name not in survivors:
+        if case.namespace and case.is_in_a_cascade:
+            # All its owners exist. What the collector does is part of a deletion that somebody asked for.
+            fate, agreed = "in a cascade", reply.ok and not reply.warnings
+        elif name not in survivors:
             fate, agreed = "deleted", not reply.ok and "at once" in reply["message"]
         elif is_illegal(case, namespaced):
             fate, agreed = "kept, though illegal", not reply.ok and "at once" not in reply["message"]
@@ -123,4 +132,4 @@ def test_we_agree_with_the_collector(control_plane, api, guard, namespace, other
             disagreements.append(f"{case} was {fate}; we said {reply.get('message')} {reply.warnings}")
 
     assert not disagreements, "\n".join(disagreements)
-    assert len(tally) == 4 and min(tally.values()) >= 10, tally
+    assert all(tally[fate] >= 10 for fate in ("deleted", "kept, though illegal", "stripped", "kept")), tally

@@ -95,7 +95,8 @@ def test_a_bad_file_keeps_the_last_good_policy_until_it_is_mended(server, volume
     assert server.validate(DENIAL).allowed
     assert server.admin.get("/readyz").status == 200
     assert server.metric("ownerguard_reloads_total", subject="policy", result="failure") >= 1
-    assert ("policy.yaml:2" if damage == "mistake" else "policy.yaml") in server.log().splitlines()[-1]
+    [complaint] = [line for line in server.log().splitlines() if "policy not reloaded" in line]
+    assert ("policy.yaml:2" if damage == "mistake" else "policy.yaml") in complaint
 
     volume.publish(policy("deny"))
     wait_for_action(server, "deny")
