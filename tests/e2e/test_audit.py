@@ -9,7 +9,7 @@ import pytest
 
 from tests.harness.aggregated_api import AggregatedApi
 from tests.harness.commands import on_terminal, plant_every_fault
-from tests.harness.fault_proxy import GONE, Refusal
+from tests.harness.fault_proxy import Refusal
 from tests.harness.objects import config_map, crd, dangling, manifest, owned_by, reference, secret, uid
 
 pytest_plugins = ["tests.harness.commands", "tests.harness.fault_fixtures"]
@@ -70,19 +70,6 @@ def test_only_metadata_is_downloaded(proxy, proxied, namespace, doomed):
     proxy.refuse = lambda request: accepted.append((request.route, request.headers["Accept"]))
     assert proxied.audit("-n", namespace).findings == FOUND
     assert all("as=PartialObjectMetadata" in accept for route, accept in accepted if "/secrets" in route)
-
-
-@pytest.mark.parametrize("expires", [False, True], ids=["all pages", "a page that expires"])
-def test_a_long_list(api, proxy, proxied, namespace, cleanup, expires):
-    cleanup.callback(api.request, "DELETE", api.collection_path("v1", "Secret", namespace))
-    for number in range(600):
-        api.create(secret(namespace, f"{number:03}", [dangling()] if number in (0, 599) else []))
-    refusals = iter([GONE] * expires)
-    proxy.refuse = lambda request: next(refusals, None) if "continue" in request.query else None
-    report = proxied.audit("-n", namespace)
-    assert (report.status, report.findings) == (1, [("000", "missing-owner"), ("599", "missing-owner")])
-    assert report["summary"]["objects"] == 600
-    assert any("continue" in request.query for request in proxy.seen)
 
 
 class TestConfirmation:

@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from tests.harness.certificates import Authority
-from tests.harness.commands import Commands, error_line, kubeconfig, write_yaml
+from tests.harness.commands import Commands, error_line, write_yaml
 from tests.harness.control_plane import ControlPlane
-from tests.harness.objects import dangling, secret
+from tests.harness.objects import dangling, kubeconfig, secret
 from tests.harness.process import free_port
 
 OTHER_NAME = "api.cluster.example"

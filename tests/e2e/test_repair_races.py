@@ -8,7 +8,6 @@ from tests.harness.commands import plant_every_fault
 from tests.harness.fault_proxy import Refusal
 from tests.harness.objects import (CONTROLLER, config_map, controlled_by, dangling, labelled, owned_by,
                                    reference, references, secret)
-from tests.harness.stand_in import Exchange
 
 pytest_plugins = ["tests.harness.commands", "tests.harness.fault_fixtures"]
 
@@ -26,10 +25,8 @@ def copy(api, namespace, owner):
 
 
 @pytest.fixture
-def race(proxy, proxied, namespace, monkeypatch):
+def race(proxy, proxied, namespace):
     """race(writes) repairs, with the next of `writes` made just ahead of each of its patches."""
-    monkeypatch.setattr(Exchange, "do_PATCH", Exchange.do_GET, raising=False)
-
     def repair(writes):
         writes = iter(writes)
 
@@ -70,7 +67,7 @@ def test_it_gives_up_on_an_object_that_never_rests(api, race, copy):
     assert "copy" in unread["reason"] and "keeps changing" in unread["reason"]
 
 
-def test_the_uid_of_an_owner_comes_from_a_live_read(api, proxy, race, namespace, owner, copy):
+def test_the_uid_of_an_owner_comes_from_a_live_read(api, race, namespace, owner, copy):
     def recreate_owner():
         api.delete(owner)
         api.create(config_map(namespace, "owner"))

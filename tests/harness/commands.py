@@ -26,13 +26,6 @@ def write_yaml(path, *documents):
     return path
 
 
-def kubeconfig(cluster, user, name="local", **context):
-    """A kubeconfig whose cluster, user and current context are all called `name`."""
-    return {"apiVersion": "v1", "kind": "Config", "current-context": name,
-            "clusters": [{"name": name, "cluster": cluster}], "users": [{"name": name, "user": user}],
-            "contexts": [{"name": name, "context": {"cluster": name, "user": name, **context}}]}
-
-
 def error_line(result):
     """The one line with which a command that could not run explains itself."""
     assert result.returncode == 2, result.stdout + result.stderr

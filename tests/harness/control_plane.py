@@ -12,7 +12,7 @@ from pathlib import Path
 from .api import Api
 from .certificates import Authority
 from .endpoint import Endpoint
-from .objects import config_map, reference
+from .objects import config_map, kubeconfig, reference
 from .paths import program
 from .process import Process, free_port
 from .waiting import wait_until
@@ -120,10 +120,7 @@ class ControlPlane:
         """`user` is the body of a kubeconfig's user entry, such as {"token": ...}."""
         cluster = {"server": self.url, "certificate-authority": str(self.authority.certificate)}
         path = self.directory / f"{name}.kubeconfig"
-        path.write_text(json.dumps({
-            "apiVersion": "v1", "kind": "Config", "current-context": "local",
-            "clusters": [{"name": "local", "cluster": cluster}], "users": [{"name": name, "user": user}],
-            "contexts": [{"name": "local", "context": {"cluster": "local", "user": name}}]}))
+        path.write_text(json.dumps(kubeconfig(cluster, user)))
         return path
 
     def service_account_token(self, namespace, name):

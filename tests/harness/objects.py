@@ -50,6 +50,13 @@ def crd(kind, group="example.com", scope="Namespaced", versions=("v1",)):
                      "versions": served}}
 
 
+def kubeconfig(cluster, user, name="local", **context):
+    """A kubeconfig whose cluster, user and current context are all called `name`."""
+    return {"apiVersion": "v1", "kind": "Config", "current-context": name,
+            "clusters": [{"name": name, "cluster": cluster}], "users": [{"name": name, "user": user}],
+            "contexts": [{"name": name, "context": {"cluster": name, "user": name, **context}}]}
+
+
 def reference(owner, **fields):
     """An entry of ownerReferences that names a stored object. Keywords add or override fields."""
     return {"apiVersion": owner["apiVersion"], "kind": owner["kind"], "name": owner["metadata"]["name"],

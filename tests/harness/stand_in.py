@@ -25,7 +25,7 @@ class Exchange(http.server.BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.answer(self)
 
-    do_POST = do_GET
+    do_POST = do_PATCH = do_GET
 
     def reply(self, status, body, headers=()):
         """`body` is bytes, a dict, or None to go on with `send_chunk`."""

@@ -4,11 +4,9 @@ import socket
 
 import pytest
 
-from tests.harness.commands import error_line, kubeconfig, write_yaml
-from tests.harness.objects import secret
+from tests.harness.commands import error_line, write_yaml
+from tests.harness.objects import kubeconfig, secret
 from tests.harness.process import free_port, ownerguard
-
-pytest_plugins = ["tests.harness.commands"]
 
 TOKEN = "token-marker"
 
