@@ -181,6 +181,10 @@ class TestInput:
         report = offline.report("check", "-f", "-", stdin=text)
         assert (report.status, names(report)) == (1, ["first", "doomed"])
 
+    def test_a_carriage_return_that_ends_the_file_is_no_part_of_the_last_value(self, offline):
+        text = "apiVersion: v1\rkind: Secret\rmetadata:\r  name: last\r"
+        assert names(offline.report("check", "-f", "-", stdin=text)) == ["last"]
+
     def test_each_object_has_its_own_line(self, offline):
         text = "# A comment.\n" + "---\n".join(yaml.safe_dump(obj) for obj in self.OBJECTS)
         starts = [number for number, line in enumerate(text.splitlines(), 1) if line == "apiVersion: v1"]
