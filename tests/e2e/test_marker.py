@@ -7,7 +7,6 @@ import uuid
 import pytest
 
 from tests.harness.objects import COPIED_FROM, config_map, controlled_by, dangling, reference, secret
-from tests.harness.outcomes import wait_until_indexed
 from tests.harness.reviews import Verdict, review
 from tests.harness.waiting import wait_until
 
@@ -60,6 +59,12 @@ def malformed(namespace):
     yield whole.replace(f'"{MARKER}"', f'["{MARKER}"]').encode()
 
 
+def wait_until_known(server, owner):
+    """In either mode. Only the index can tell that an owner is in another namespace."""
+    probe = review(secret("default", "probe", [reference(owner)]))
+    wait_until(lambda: "cross-namespace-owner" in server.post("/validate", probe).text, "the index")
+
+
 def with_patch_decoded(response):
     return response.text + (str(Verdict(response.json()["response"]).patch) if response.status == 200 else "")
 
@@ -73,10 +78,10 @@ def test_the_marker_goes_nowhere(control_plane, api, namespace, other_namespace,
     # The owners are marked Secrets too, so the marker also arrives in lists, watches and live reads.
     far = api.create(marked(other_namespace, "far"))
     server = guard("--log-level=debug", *flags, kubeconfig=proxy.kubeconfig(), policy=policy or None)
-    wait_until_indexed(server, far)
+    wait_until_known(server, far)
     proxy.cut_event(MARKER, abruptly=False)
     near = api.create(marked(namespace, "near"))
-    wait_until_indexed(server, near)
+    wait_until_known(server, near)
     assert proxy.cuts == 1
     second = api.create(marked(namespace, "second", [reference(near, controller=True)]))
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import resource
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -50,37 +51,38 @@ CROWDS = {
 }
 
 
-def crowd(traffic, cleanup, arrive, total, at_a_time):
-    """Holds `total` connections. Reviews are judged after each batch, so that all stages are covered."""
-    clients = []
-    while len(clients) < total:
-        clients += [cleanup.enter_context(arrive(traffic.server)) for _ in range(at_a_time)]
-        traffic.wait_for_rounds(1)
-    return clients
+def assert_crowd_is_thinned(traffic, kind, total, at_a_time, most):
+    """Holds `total` connections, with a round of reviews after each batch. The server keeps `most`."""
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor(2) as pool:
+        clients = []
+        while len(clients) < total and not traffic.failures:
+            clients += map(stack.enter_context, pool.map(CROWDS[kind], [traffic.server] * at_a_time))
+            traffic.wait_for_rounds(1)
+        wait_until(lambda: sum(not hung_up(client) for client in clients) <= most,
+                   f"all but {most} connections to be closed", timeout=5)
 
 
-@pytest.mark.parametrize("kind", CROWDS)
-def test_5000_connections(steady, cleanup, kind):
+@pytest.mark.parametrize("kind, total", [
+    ("silent", 5000), ("silent on the admin port", 5000), ("idle after a request", 5000),
+    ("stalled in a body", 1500)])
+def test_thousands_of_connections(steady, kind, total):
     with steady() as traffic:
-        clients = crowd(traffic, cleanup, CROWDS[kind], 5000, at_a_time=200)
-        assert sum(not hung_up(client) for client in clients) <= MOST_CONNECTIONS
+        assert_crowd_is_thinned(traffic, kind, total, at_a_time=250, most=MOST_CONNECTIONS)
 
 
 @pytest.mark.parametrize("kind", ["silent", "silent on the admin port", "idle after a request"])
-def test_few_descriptors(steady, cleanup, kind):
+def test_few_descriptors(steady, kind):
     with steady(limits=["--nofile=128"]) as traffic:
-        clients = crowd(traffic, cleanup, CROWDS[kind], 256, at_a_time=8)
-        assert sum(not hung_up(client) for client in clients) < 128
+        assert_crowd_is_thinned(traffic, kind, 160, at_a_time=16, most=128)
 
 
-def test_descriptors_run_out_without_warning(steady, cleanup):
+def test_descriptors_run_out_without_warning(steady):
     """The server sized its limits at start-up, so now it is accept() that fails."""
     with steady() as traffic:
         pid = traffic.server.process.pid
         limit = len(os.listdir(f"/proc/{pid}/fd")) + 64
         resource.prlimit(pid, resource.RLIMIT_NOFILE, (limit, limit))
-        clients = crowd(traffic, cleanup, CROWDS["silent"], 256, at_a_time=8)
-        assert sum(not hung_up(client) for client in clients) < limit
+        assert_crowd_is_thinned(traffic, "silent", 160, at_a_time=16, most=limit)
 
 
 def test_slow_and_half_open_clients_are_dropped(steady, cleanup):

@@ -17,10 +17,10 @@ CONTROL_PLANE = {"controllers": None}
 ROOM = LARGEST_BODY - 2000
 
 
-def large_review(shape, namespace, owner):
-    """Nearly the largest body, in a shape that is costly in its own way. `owner` makes it a denial."""
+def large_review(shape, owner):
+    """Nearly the largest body, in a shape that is costly in its own way. At cluster scope, so it is denied."""
     def with_fields(**fields):
-        return review(config_map(namespace, "large", [owner], **fields))
+        return review(config_map(None, "large", [owner], **fields))
 
     if shape == "one string":
         return with_raw_value(with_fields(data=PLACEHOLDER), b'"' + b"x" * ROOM + b'"')
@@ -29,7 +29,7 @@ def large_review(shape, namespace, owner):
     if shape == "annotations":
         return json.dumps(with_fields(annotations={f"{n:05}": "x" * 1030 for n in range(20_000)})).encode()
     owners = [{**owner, "name": f"{n:05}" + "x" * 900} for n in range(20_000)]
-    return json.dumps(review(config_map(namespace, "large", owners))).encode()
+    return json.dumps(review(config_map(None, "large", owners))).encode()
 
 
 @pytest.mark.parametrize("shape, chunked", [
@@ -39,7 +39,7 @@ def test_many_of_the_largest_bodies_at_once(steady, shape, chunked):
     """Together they are twice the memory limit."""
     with steady() as traffic, ThreadPoolExecutor(40) as pool:
         server = traffic.server
-        body = large_review(shape, "", reference(traffic.new_owner()))
+        body = large_review(shape, reference(traffic.new_owner()))
         assert LARGEST_BODY * 0.9 < len(body) <= LARGEST_BODY
 
         def send(_):
@@ -54,9 +54,10 @@ def test_many_of_the_largest_bodies_at_once(steady, shape, chunked):
             if response.status == 200:
                 assert Verdict(response.json()["response"]).message.startswith("namespaced-owner: ")
             return response.status == 200
+        earlier = server.metric("ownerguard_refusals_total", code=503)
         judged = list(pool.map(send, range(40)))
         assert any(judged)
-        assert server.metric("ownerguard_refusals_total", code=503) == judged.count(False)
+        assert server.metric("ownerguard_refusals_total", code=503) - earlier == judged.count(False)
         assert send(None), "the budget was not given back"
 
 

@@ -43,7 +43,9 @@ def judge(server, namespace, *owners, **options):
 
 def fill(server, namespace, owner, **options):
     """Mutates a new Secret that declares `owner` as its controller."""
-    return outcome(server, secret(namespace, "copy", annotations=controlled_by(owner)), "/mutate", **options)
+    group = owner["apiVersion"].rpartition("/")[0]
+    declared = controlled_by({**owner, "kind": f"{owner['kind']}.{group}".rstrip(".")})
+    return outcome(server, secret(namespace, "copy", annotations=declared), "/mutate", **options)
 
 
 def wait_for_outcome(server, namespace, owner, wanted):

@@ -8,6 +8,9 @@ from .waiting import wait_until
 class Repeating:
     """A context manager that repeats `check` in threads, and fails on exit if it ever raised."""
 
+    rounds_before = 10
+    rounds_after = 20
+
     def __init__(self, check, threads=1, pause=0.02):
         self.rounds = 0
         self.failures = []
@@ -18,13 +21,13 @@ class Repeating:
     def __enter__(self):
         for thread in self._threads:
             thread.start()
-        self.wait_for_rounds(10)
+        self.wait_for_rounds(self.rounds_before)
         return self
 
     def __exit__(self, error, *_):
         try:
             if not error:
-                self.wait_for_rounds(20)
+                self.wait_for_rounds(self.rounds_after)
         finally:
             self._stopping.set()
             for thread in self._threads:

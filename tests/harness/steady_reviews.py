@@ -3,7 +3,6 @@
 They are posted straight to the server, so that they go on while the API server is down.
 """
 
-import collections
 import contextlib
 import http.client
 import uuid
@@ -27,13 +26,16 @@ def assert_probes_answer(server):
 
 
 class SteadyReviews(Repeating):
-    """Fails on a wrong verdict, a wrong uid, a late answer or a failed probe. `outcomes` counts answers."""
+    """Fails on a wrong verdict, a wrong uid, a late answer or a failed probe."""
+
+    # A round has a dozen requests, and each denial waits a moment for the watch.
+    rounds_before = 2
+    rounds_after = 4
 
     def __init__(self, api, server, api_version="v1", kind="ConfigMap", **options):
         super().__init__(self._round, **options)
         self.api, self.server = api, server
         self.namespace = api.new_namespace("steady")
-        self.outcomes = collections.Counter()
         self._type = (api_version, kind)
         self._excuses = None
         self._lasting = self.new_owner()
@@ -92,7 +94,6 @@ class SteadyReviews(Repeating):
         before = self._excuses
         found = ask(self.server, *arguments, timeout=10 if before is None else 5)
         excuses = self._excuses if before is None else before
-        self.outcomes[found.partition(":")[0]] += 1
         acceptable = right if excuses is None else [*right, *with_lagging_index, *excuses]
         assert found in acceptable, f'{ask.__name__}{arguments} was "{found}", not one of {acceptable}'
         return found
