@@ -18,7 +18,7 @@ ROOM = LARGEST_BODY - 2000
 
 
 def large_review(shape, owner):
-    """Nearly the largest body, in a shape that is costly in its own way. At cluster scope, so it is denied."""
+    """Nearly the largest body, each shape costly in its own way. At cluster scope, so it is denied."""
     def with_fields(**fields):
         return review(config_map(None, "large", [owner], **fields))
 
