@@ -56,12 +56,13 @@ TEST(ListStream, ReadsTheSameHoweverItIsSplit) {
   const std::string items = R"("items": [ )" + awkward + R"(,
     {"metadata":{"name":"b","resourceVersion":"3"}} ])";
   const std::string metadata = R"("metadata":{"resourceVersion":"9","continue":"[{\""})";
-  for (const auto& [body, expected] : std::map<std::string, Strings>{
-           {"{" + metadata + "," + items + "}\n", {awkward_name, "b", "9", "[{\""}},
-           {"{" + items + "," + metadata + "}", {awkward_name, "b", "9", "[{\""}},
-           {R"({"metadata":{"resourceVersion":"9"},"items":[]})", {"9", ""}},
-           {R"({"metadata":{"resourceVersion":"9"},"items":null})", {"9", ""}},
-       }) {
+  const std::map<std::string, Strings> cases{
+      {"{" + metadata + "," + items + "}\n", {awkward_name, "b", "9", "[{\""}},
+      {"{" + items + "," + metadata + "}", {awkward_name, "b", "9", "[{\""}},
+      {R"({"metadata":{"resourceVersion":"9"},"items":[]})", {"9", ""}},
+      {R"({"metadata":{"resourceVersion":"9"},"items":null})", {"9", ""}},
+  };
+  for (const auto& [body, expected] : cases) {
     for (const Strings& pieces : every_split(body)) {
       ASSERT_EQ(read_list(pieces), expected) << "after " << pieces.front();
     }
