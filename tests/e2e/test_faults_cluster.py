@@ -34,8 +34,7 @@ def test_rights_are_withdrawn_and_given_back(control_plane, api, namespace, prox
     api.grant(user, ["create"], ["subjectaccessreviews", "events"])
     binding = api.grant(user, ["list", "watch"], ["configmaps"])
     with steady(proxy.kubeconfig(token)) as traffic:
-        server, doomed = traffic.server, traffic.new_owner()
-        wait_until_indexed(server, doomed)
+        server, doomed = traffic.server, traffic.indexed_owner()
         with traffic.disturbed(UNCHECKED, "warned: controller", UNAVAILABLE):
             api.delete(binding)
             wait_until(lambda: not api.allows(user, "list", "configmaps"), "the rights to be gone")

@@ -1,7 +1,7 @@
 """A watch goes silent. Only the server's own deadline can end it, so this takes up to a minute."""
 
 from tests.harness.objects import reference
-from tests.harness.outcomes import ALLOWED, ELSEWHERE, MISSING, fill, filled_with, judge, wait_until_indexed
+from tests.harness.outcomes import ALLOWED, ELSEWHERE, MISSING, fill, filled_with, judge
 
 pytest_plugins = ["tests.harness.fault_fixtures"]
 CONTROL_PLANE = {"controllers": None}
@@ -9,8 +9,7 @@ CONTROL_PLANE = {"controllers": None}
 
 def test_a_silent_watch_gives_no_wrong_uid_and_is_replaced(api, proxy, steady):
     with steady(proxy.kubeconfig()) as traffic:
-        server, doomed = traffic.server, traffic.new_owner()
-        wait_until_indexed(server, doomed)
+        server, doomed = traffic.server, traffic.indexed_owner()
         with traffic.disturbed():
             proxy.silence_watches()
             api.delete(doomed)

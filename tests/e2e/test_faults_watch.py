@@ -45,8 +45,7 @@ def compact(proxy, version, as_event=False, expired_pages=0):
 def test_410_makes_a_new_index(api, namespace, proxy, steady, how):
     crowd = [api.create(config_map(namespace, f"crowd-{n}")) for n in range(520 * ("expired_pages" in how))]
     with steady(proxy.kubeconfig()) as traffic:
-        server, doomed = traffic.server, traffic.new_owner()
-        wait_until_indexed(server, doomed)
+        server, doomed = traffic.server, traffic.indexed_owner()
         with traffic.disturbed():
             proxy.silence_watches()
             api.delete(doomed)
@@ -64,8 +63,7 @@ def test_429_is_no_verdict_and_retry_after_is_honoured(api, proxy, steady):
         return [request.arrived for request in proxy.seen if request.is_watch and request.refused]
 
     with steady(proxy.kubeconfig()) as traffic:
-        server, doomed = traffic.server, traffic.new_owner()
-        wait_until_indexed(server, doomed)
+        server, doomed = traffic.server, traffic.indexed_owner()
         with traffic.disturbed(UNAVAILABLE):
             proxy.refuse = lambda exchange: Refusal(429, "TooManyRequests", {"Retry-After": 3})
             proxy.end_watches()

@@ -38,11 +38,15 @@ class SteadyReviews(Repeating):
         self.namespace = api.new_namespace("steady")
         self._type = (api_version, kind)
         self._excuses = None
-        self._lasting = self.new_owner()
-        wait_until_indexed(server, self._lasting)
+        self._lasting = self.indexed_owner()
 
     def new_owner(self, name=None):
         return self.api.create(manifest(*self._type, self.namespace, name or f"owner-{uuid.uuid4()}"))
+
+    def indexed_owner(self):
+        owner = self.new_owner()
+        wait_until_indexed(self.server, owner)
+        return owner
 
     @contextlib.contextmanager
     def disturbed(self, *excuses):
@@ -52,8 +56,7 @@ class SteadyReviews(Repeating):
         """
         self._excuses = excuses
         yield
-        witness = self.new_owner()
-        wait_until_indexed(self.server, witness)
+        witness = self.indexed_owner()
         self.api.delete(witness)
         wait_until_forgotten(self.server, witness)
         self._excuses = None
