@@ -113,18 +113,20 @@ class ControllerPlanner {
     const bool in_place = std::ranges::any_of(plan_.after.references, [&](const OwnerReference& reference) {
       return reference.uid == owner.uid && reference.is_controller();
     });
+    OwnerReferences displaced;
     if (in_place && recorded(owner.uid) == nullptr) {
-      if (records_[0]) {
-        record(owner,
-               {*find_uid(plan_.after.references, owner.uid)});  // The record names an earlier controller.
+      if (!records_[0]) {
+        return true;
       }
-      return true;
+      displaced = {*find_controller(plan_.after.references)};  // The record names an earlier controller.
     }
-    if (!in_place && (is_backup(owner) || !may_attach(owner, deletion))) {
+    if (!in_place && is_backup(owner)) {
+      return true;  // The original's record has to stay, or the next write would adopt it.
+    }
+    if (!in_place && !may_attach(owner, deletion)) {
       return false;
     }
     OwnerReferences references = plan_.after.references;
-    OwnerReferences displaced;
     if (!in_place || references != stored_) {
       const auto vacancy = drop_rivals(owner, references, displaced);
       if (!vacancy) {
@@ -234,6 +236,10 @@ class ControllerPlanner {
         facts_.owner(*entry, write_.object.ns).state != OwnerFact::State::found) {
       std::tie(entry->api_version, entry->kind, entry->name) =
           std::tie(owner.api_version, owner.kind, owner.name);
+      // The corrected entry is a new reference, which a twin would turn into a duplicate.
+      std::erase_if(references, [&](const OwnerReference& twin) {
+        return twin.uid == owner.uid && !twin.is_controller();
+      });
     }
   }
 
@@ -279,11 +285,11 @@ class ControllerPlanner {
     }
   }
 
-  void warn_put_back(const OwnerReference& controller) {
+  void warn_put_back(const OwnerReference& owner) {
     warn(
-        fmt::format("this write dropped the controller {}, so it was put back. To do without one, set the "
+        fmt::format("this write dropped the {} {}, so it was put back. To do without one, set the "
                     "annotation {}: none.",
-                    describe(controller), controller_annotation));
+                    owner.is_controller() ? "controller" : "owner", describe(owner), controller_annotation));
   }
 
   /// Nothing if a passing failure hides it.

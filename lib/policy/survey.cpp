@@ -71,7 +71,7 @@ const Survey::Tally& Survey::tally() {
   if (tally_) {
     return *tally_;
   }
-  Tally& tally = tally_.emplace();
+  Tally& tally = tally_.emplace(Tally{});
   for (std::size_t position = 0; position < references_.size(); ++position) {
     const OwnerFact& owner = fact(position);
     tally.stalled |= owner.stalls_collector();
