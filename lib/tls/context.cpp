@@ -14,9 +14,13 @@ Context make_context(const SSL_METHOD* method, const Material& material) {
   require(raw != nullptr, "cannot start TLS");
   SSL_CTX_set_min_proto_version(raw, TLS1_2_VERSION);
   require(SSL_CTX_set_cipher_list(raw, "ECDHE+AESGCM:ECDHE+CHACHA20") == 1, "cannot choose ciphers");
+  // AES-128 first, as in Go: it is the cheapest, and no weaker than the P-256 keys beside it.
+  require(SSL_CTX_set_ciphersuites(
+              raw, "TLS_AES_128_GCM_SHA256:TLS_AES_256_GCM_SHA384:TLS_CHACHA20_POLY1305_SHA256") == 1,
+          "cannot choose ciphers");
+  SSL_CTX_set_options(raw, SSL_OP_CIPHER_SERVER_PREFERENCE | SSL_OP_PRIORITIZE_CHACHA);
   // HTTP frames its own messages, so a missing close_notify cannot pass for the end of one.
   SSL_CTX_set_options(raw, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF | SSL_OP_NO_TICKET);
-  SSL_CTX_set_mode(raw, SSL_MODE_RELEASE_BUFFERS);
   SSL_CTX_set_read_ahead(raw, 1);
 
   if (!material.authorities.empty()) {

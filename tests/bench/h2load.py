@@ -8,6 +8,9 @@ from pathlib import Path
 
 from tests.harness.paths import program
 
+# One of TLS 1.3, and the same for every server.
+CIPHER = "TLS_AES_128_GCM_SHA256"
+
 
 @dataclass
 class Run:
@@ -28,7 +31,7 @@ def post(url, body, count, *flags, wrapper=()):
              "--header=Content-Type: application/json", *flags, url],
             capture_output=True, text=True, timeout=300)
         report = result.stdout + result.stderr
-        assert f"status codes: {count} 2xx" in report and "TLSv1.3" in report, f"h2load says:\n{report}"
+        assert f"status codes: {count} 2xx" in report and CIPHER in report, f"h2load says:\n{report}"
         columns = log.read_text().split()
     return Run(int(re.search(r"\((\d+)\) data", report)[1]), [int(start) for start in columns[::3]],
                [int(microseconds) / 1e6 for microseconds in columns[2::3]])
