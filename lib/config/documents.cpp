@@ -133,7 +133,8 @@ std::optional<std::vector<Node>> parse_json(const std::string& text, const std::
 /// file.
 std::string with_line_feeds(std::string text) {
   for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
-    if (text[at + 1] != '\n' && text[at + 1] != '\0') {  // A zero is the other half of UTF-16.
+    // A zero is the other half of UTF-16.
+    if (at + 1 == text.size() || (text[at + 1] != '\n' && text[at + 1] != '\0')) {
       text[at] = '\n';
     }
   }

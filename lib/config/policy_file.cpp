@@ -50,8 +50,13 @@ policy::Actions read_actions(const Setting& setting) {
 void vet_resource(const Setting& setting) {
   const std::string& name = setting.text();
   if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.*") == std::string::npos) {
+    const kube::KindSpelling parts(name);
+    const bool is_singular = std::ranges::any_of(kube::built_in_resources(), [&](const auto& resource) {
+      return resource.group == parts.group && text::lower_case(resource.kind) == parts.word &&
+             resource.plural != parts.word;
+    });
     if (name.find('*') != std::string::npos ||
-        kube::KindSpelling(name).group.find('.') != std::string_view::npos) {
+        (parts.group.find('.') != std::string_view::npos && !is_singular)) {
       return;
     }
   }

@@ -86,19 +86,22 @@ TEST(PolicyFile, AnErrorGivesTheLineTheKeyAndTheNearestSpelling) {
 
 TEST(PolicyFile, AMatchThatCouldNotBeMeantIsRefused) {
   const std::string hint = "? Write plural.group, in lower case";
-  for (const auto& [match, error] : kube::StringMap{
-           {"null", ": must be a map; write {} to match everything"},
-           {"{name: [a]}", R"(.name: unknown key "name"; did you mean "names"?)"},
-           {"{names: a}", ".names: must be a list"},
-           {"{names: []}",
-            ".names: an empty list would match nothing; leave the key out to match everything"},
-           {"{names: ['']}", ".names[0]: must not be empty"},
-           {"{labels: null}", ".labels: must be a map of keys to globs"},
-           {"{resources: [Secret]}",
-            R"(.resources[0]: unknown resource "Secret"; did you mean "secrets")" + hint},
-           {"{resources: [jobs]}",
-            R"(.resources[0]: unknown resource "jobs"; did you mean "jobs.batch")" + hint},
-       }) {
+  for (
+      const auto& [match, error] : kube::StringMap{
+          {"null", ": must be a map; write {} to match everything"},
+          {"{name: [a]}", R"(.name: unknown key "name"; did you mean "names"?)"},
+          {"{names: a}", ".names: must be a list"},
+          {"{names: []}", ".names: an empty list would match nothing; leave the key out to match everything"},
+          {"{names: ['']}", ".names[0]: must not be empty"},
+          {"{labels: null}", ".labels: must be a map of keys to globs"},
+          {"{resources: [Secret]}",
+           R"(.resources[0]: unknown resource "Secret"; did you mean "secrets")" + hint},
+          {"{resources: [ingress.networking.k8s.io]}",
+           R"(.resources[0]: unknown resource "ingress.networking.k8s.io"; did you mean "ingresses.networking.k8s.io")" +
+               hint},
+          {"{resources: [jobs]}",
+           R"(.resources[0]: unknown resource "jobs"; did you mean "jobs.batch")" + hint},
+      }) {
     EXPECT_EQ(refusal_of("exceptions: [{actions: {}, match: " + match + "}]"),
               "policy.yaml:1: exceptions[0].match" + error);
   }
