@@ -86,7 +86,16 @@ Task<kube::Lookup> Cluster::read(const kube::Resource& resource, const std::stri
       lookup.object = std::move(object);
     }
   };
-  const Listing listing = co_await list_by_name(api_, resource, ns, name, deadline, keep);
+  Listing listing = co_await list_by_name(api_, resource, ns, name, deadline, keep);
+  const bool rescoped = lookup.state == State::found && lookup.object.ns != ns;
+  if (rescoped) {
+    listing.reply =
+        Reply{.failure = "the scope of " + text::bare(resource.qualified_name()) + " has changed"};
+  }
+  if (rescoped || listing.reply.status == 404) {
+    // The definition was replaced. The caller's next question should go by the new one.
+    co_await discovery_.refresh(async::Clock::now(), deadline);
+  }
   if (!listing.reply.ok()) {
     co_return failed_lookup(resource, listing.reply);
   }

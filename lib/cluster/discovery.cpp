@@ -32,7 +32,7 @@ Task<std::string> Discovery::refresh(async::Time since, async::Time deadline) {
 Task<> Discovery::run_refresh() {
   co_await async::sleep_until(last_attempt_ + 100ms);
   const async::Time began = Clock::now();
-  std::string failure;
+  std::string failure = co_await check_started();
   for (Document& document : documents_) {
     if (failure.empty()) {
       failure = co_await fetch(document);
@@ -46,6 +46,21 @@ Task<> Discovery::run_refresh() {
   last_attempt_ = began;
   running_ = false;
   ended_.notify();
+}
+
+Task<std::string> Discovery::check_started() {
+  Call call;
+  call.path.emplace_back("readyz");
+  call.query.emplace_back("exclude", "etcd");
+  call.query.emplace_back("exclude", "etcd-readiness");
+  const Reply reply = co_await api_.send(call);
+  if (reply.status == 0 || reply.status == 401) {
+    co_return reply.explanation();
+  }
+  // Any other reason to be unready leaves discovery whole, and may last.
+  const bool starting = reply.body.find("[-]poststarthook/") != std::string::npos ||
+                        reply.body.find("[-]autoregister-completion") != std::string::npos;
+  co_return starting ? "the API server is still starting" : "";
 }
 
 Task<std::string> Discovery::fetch(Document& document) {

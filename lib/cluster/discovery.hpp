@@ -27,6 +27,8 @@ class Discovery {
   };
 
   async::Task<> run_refresh();
+  /// An API server that is starting answers discovery without the custom kinds.
+  async::Task<std::string> check_started();
   async::Task<std::string> fetch(Document& document);
   void rebuild_catalog();
 

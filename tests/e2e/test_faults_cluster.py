@@ -102,10 +102,12 @@ class TestRecreatedDefinition:
             assert judge(traffic.server, namespace, reference(new)) == ALLOWED
             assert fill(traffic.server, namespace, new) == filled_with(new)
 
-    def test_no_longer_at_cluster_scope(self, namespace, other_namespace, steady, install):
+    @pytest.mark.parametrize("fill_first", [True, False])
+    def test_no_longer_at_cluster_scope(self, namespace, other_namespace, steady, install, fill_first):
         with steady() as traffic:
             assert judge(traffic.server, namespace, reference(install("Cluster"))) == ALLOWED
             new = install()
-            assert fill(traffic.server, other_namespace, new).startswith("warned: ")
+            if fill_first:
+                assert fill(traffic.server, other_namespace, new).startswith("warned: ")
             assert judge(traffic.server, other_namespace, reference(new)).startswith("denied: ")
             assert judge(traffic.server, namespace, reference(new)) == ALLOWED
