@@ -79,10 +79,10 @@ struct Server::State {
                                      asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
       if (error) {
         // Out of descriptors or memory. The connection stays in the backlog, so make room and try again.
-        if (acceptor.is_open() && !sessions.evict_one()) {
+        if (acceptor.is_open() && !sessions.shed()) {
           co_await async::sleep_for(20ms);
         }
-      } else if (sessions.count() < sessions.options.max_connections || sessions.evict_one()) {
+      } else if (!sessions.full() || sessions.evict_one()) {
         loop.spawn(Session::serve(sessions, std::move(socket)));
         co_await async::yield();  // So that the session is counted before the next is let in.
       }

@@ -16,6 +16,7 @@ struct Reply {
   std::string body;
   std::string_view content_type = "text/plain; charset=utf-8";
   std::string_view allow;  ///< For a 405.
+  bool is_report = false;  ///< The status describes the server, and refuses nothing.
 };
 
 /// What a Server serves.
@@ -31,7 +32,7 @@ class Site {
 
   virtual async::Task<Reply> answer(Message& request) = 0;
 
-  /// Called for every reply with an error status, the server's own included.
+  /// Called for every refusal, the server's own included.
   virtual void note_refusal(const Reply& reply) = 0;
 };
 

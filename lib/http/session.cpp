@@ -59,6 +59,22 @@ bool Sessions::evict_one() {
   return false;
 }
 
+bool Sessions::shed() {
+  constexpr std::size_t few = 16;
+  if (count() <= few) {
+    return false;
+  }
+  lowered_limit = count() * 3 / 4;
+  lowered_until = Clock::now() + 1min;
+  while (count() > lowered_limit && evict_one()) {
+  }
+  return count() <= lowered_limit;
+}
+
+bool Sessions::full() const {
+  return count() >= (Clock::now() < lowered_until ? lowered_limit : options.max_connections);
+}
+
 Session::Session(Sessions& all, Socket socket)
     : all_(all),
       stream_(std::make_shared<Stream>(std::move(socket))),
@@ -218,7 +234,7 @@ std::string Session::serialize(const Reply& reply, bool keep_alive, bool with_bo
   if (with_body) {
     bytes += reply.body;
   }
-  if (reply.status >= 400) {
+  if (reply.status >= 400 && !reply.is_report) {
     all_.site.note_refusal(reply);
   }
   return bytes;

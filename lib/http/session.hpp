@@ -21,7 +21,12 @@ struct Sessions {
   /// Closes the connection that will be missed least. False if every one is waiting for its answer.
   bool evict_one();
 
+  /// Gives up a quarter of the connections for a minute, so that lookups and the other listener can open
+  /// theirs. False if there are too few to be the cause of a shortage.
+  bool shed();
+
   std::size_t count() const { return untried.size() + proven.size(); }
+  bool full() const;
 
   ServerOptions options;
   Site& site;
@@ -29,6 +34,8 @@ struct Sessions {
   std::list<Session*> untried;  ///< Not yet through one request, oldest first.
   std::list<Session*> proven;   ///< Least recently used first.
   bool closing = false;
+  std::size_t lowered_limit = 0;
+  async::Time lowered_until;
 };
 
 /// One accepted connection.

@@ -51,7 +51,9 @@ Task<Reply> ProbeSite::answer(Message& request) {
     return at_once({200, "ok\n"});
   }
   const bool verbose = request.target.find("verbose") != std::string::npos || !status_.ready();
-  return at_once({status_.ready() ? 200 : 503, verbose ? status_.report() : "ok\n"});
+  return at_once({.status = status_.ready() ? 200 : 503,
+                  .body = verbose ? status_.report() : "ok\n",
+                  .is_report = true});
 }
 
 void ProbeSite::note_refusal(const Reply& reply) {
