@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "admission/json_patch.hpp"
 #include "text/base64.hpp"
+#include "text/quote.hpp"
 
 namespace ownerguard::admission {
 namespace {
@@ -47,11 +47,6 @@ void append_in_pieces(std::string_view warning, json& warnings) {
 
 std::string dump(const json& value) {
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
-}
-
-bool needs_no_escaping(std::string_view text) {
-  return std::ranges::all_of(text,
-                             [](char letter) { return letter >= '#' && letter <= 'z' && letter != '\\'; });
 }
 
 }  // namespace
@@ -105,7 +100,7 @@ std::string encode(std::string_view uid, const Response& response) {
   std::string body;
   body.reserve(160);
   body += R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)";
-  if (needs_no_escaping(uid)) {
+  if (text::needs_no_escaping(uid)) {
     body.append(1, '"').append(uid).append(1, '"');
   } else {
     body += dump(uid);

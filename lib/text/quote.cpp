@@ -2,14 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ownerguard::text {
+
+bool needs_no_escaping(std::string_view text) {
+  return std::ranges::all_of(text,
+                             [](char letter) { return letter >= '#' && letter <= 'z' && letter != '\\'; });
+}
 
 std::string quote(std::string_view untrusted) {
   constexpr std::size_t longest = 320;  // A label key: a 253-byte prefix and a 63-byte name.
-  if (untrusted.size() > longest) {
-    return fmt::format("{:?}...", untrusted.substr(0, longest));
-  }
-  return fmt::format("{:?}", untrusted);
+  const std::string_view shown = untrusted.substr(0, longest);
+  const std::string_view more = untrusted.size() > longest ? "..." : "";
+  // fmt looks up every character in Unicode's tables, which names almost never need.
+  return needs_no_escaping(shown) ? fmt::format("\"{}\"{}", shown, more) : fmt::format("{:?}{}", shown, more);
 }
 
 std::string bare(std::string_view untrusted) {

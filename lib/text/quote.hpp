@@ -5,6 +5,9 @@
 
 namespace ownerguard::text {
 
+/// Whether the text can stand between double quotes as it is, in a message or in JSON.
+bool needs_no_escaping(std::string_view text);
+
 /// Somebody else's text in double quotes: escaped for a log or a terminal, and cut if absurdly long.
 std::string quote(std::string_view untrusted);
 
