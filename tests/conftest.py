@@ -8,6 +8,7 @@ import pytest
 pytest.register_assert_rewrite("tests.harness")
 
 from tests.harness.control_plane import ControlPlane  # noqa: E402
+from tests.harness.objects import config_map  # noqa: E402
 from tests.harness.server import Server  # noqa: E402
 from tests.harness.webhooks import registered  # noqa: E402
 
@@ -33,6 +34,11 @@ def namespace(api):
 @pytest.fixture
 def other_namespace(api):
     return api.new_namespace("there")
+
+
+@pytest.fixture
+def owner(api, namespace):
+    return api.create(config_map(namespace, "owner"))
 
 
 @pytest.fixture

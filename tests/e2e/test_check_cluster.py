@@ -1,21 +1,14 @@
 """`check` against a cluster."""
 
 import jsonpatch
-import pytest
-
 from tests.harness.commands import error_line
 from tests.harness.fault_proxy import Refusal
-from tests.harness.objects import (config_map, controlled_by, controller, crd, dangling, labelled, manifest,
+from tests.harness.objects import (controlled_by, controller, crd, dangling, labelled, manifest,
                                    reference, references, secret)
 
 pytest_plugins = ["tests.harness.commands", "tests.harness.fault_fixtures"]
 
 CONTROL_PLANE = {"controllers": None}
-
-
-@pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
 
 
 def test_it_names_the_other_namespace_and_stores_nothing(api, commands, namespace, other_namespace, owner):

@@ -34,11 +34,6 @@ def writer(request, api, developer, namespace):
 
 
 @pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
-@pytest.fixture
 def rival(api, namespace):
     return api.create(config_map(namespace, "rival"))
 

@@ -11,11 +11,6 @@ CONTROL_PLANE = {"api_server_flags": [ENFORCE_OWNER_RIGHTS], "controllers": None
 
 
 @pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
-@pytest.fixture
 def user(api, namespace):
     """user(**verbs_by_resource) may write Secrets here, but not delete them, and do what else is given."""
     def with_rights(**verbs_by_resource):

@@ -14,11 +14,6 @@ SITUATIONS = ["annotation", "rule", "other owners", "flag off", "promote", "carr
               "dead controller", "replace"]
 
 
-@pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
 @pytest.fixture(params=SITUATIONS)
 def situation(request, api, guard, namespace, other_namespace, owner):
     """A running server, and a manifest that it should give to `owner`."""

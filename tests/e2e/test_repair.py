@@ -15,11 +15,6 @@ REPLACE = rule(owner="ConfigMap/owner", replace=True)
 
 
 @pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
-@pytest.fixture
 def other(api, namespace):
     return api.create(config_map(namespace, "other"))
 

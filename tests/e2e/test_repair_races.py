@@ -15,11 +15,6 @@ CONTROL_PLANE = {"controllers": None}
 
 
 @pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
-@pytest.fixture
 def copy(api, namespace, owner):
     return api.create(secret(namespace, "copy", annotations=controlled_by(owner)))
 

@@ -14,11 +14,6 @@ CONTROL_PLANE = {"controllers": None, "audit_policy": {
 
 
 @pytest.fixture
-def owner(api, namespace):
-    return api.create(config_map(namespace, "owner"))
-
-
-@pytest.fixture
 def stray(api, namespace, other_namespace):
     """stray(name) is a Secret whose owner is in another namespace."""
     far = reference(api.create(config_map(other_namespace, "far")))
