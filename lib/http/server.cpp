@@ -72,21 +72,34 @@ struct Server::State {
   Sessions sessions;
 
   Task<> accept() {
+    acceptor.non_blocking(true);
     while (acceptor.is_open()) {
-      error_code error;
-      Socket socket(loop.get_executor());
-      co_await acceptor.async_accept(socket,
+      error_code error = admit_some();
+      if (error == asio::error::would_block) {
+        co_await acceptor.async_wait(Acceptor::wait_read,
                                      asio::redirect_error(asio::use_awaitable_t<async::Executor>(), error));
-      if (error) {
-        // Out of descriptors or memory. The connection stays in the backlog, so make room and try again.
-        if (acceptor.is_open() && !sessions.shed()) {
-          co_await async::sleep_for(20ms);
-        }
-      } else if (!sessions.full() || sessions.evict_one()) {
-        loop.spawn(Session::serve(sessions, std::move(socket)));
-        co_await async::yield();  // So that the session is counted before the next is let in.
+      } else if (!error || sessions.shed()) {
+        co_await async::yield();
+      } else {
+        co_await async::sleep_for(
+            20ms);  // Out of descriptors or memory. The connection stays in the backlog.
       }
     }
+  }
+
+  /// One at a time, a probe would wait a turn of the loop for each connection ahead of it. All at once, a
+  /// flood would evict it before it was read.
+  error_code admit_some() {
+    constexpr int batch = 16;
+    error_code error;
+    for (int admitted = 0; admitted < batch && !error; ++admitted) {
+      Socket socket(loop.get_executor());
+      acceptor.accept(socket, error);
+      if (!error && (!sessions.full() || sessions.evict_one())) {
+        loop.spawn(Session::serve(std::make_unique<Session>(sessions, std::move(socket))));
+      }
+    }
+    return error == asio::error::connection_aborted ? error_code() : error;
   }
 };
 

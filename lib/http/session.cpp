@@ -98,10 +98,9 @@ void Session::mark_used() {
   }
 }
 
-Task<> Session::serve(Sessions& all, Socket socket) {
-  Session session(all, std::move(socket));
+Task<> Session::serve(std::unique_ptr<Session> session) {
   try {
-    co_await session.run();
+    co_await session->run();
   } catch (const TransportError& error) {
     telemetry::log::debug("connection ended", {{"reason", error.what()}});
   } catch (const std::exception& error) {

@@ -41,7 +41,7 @@ struct Sessions {
 /// One accepted connection.
 class Session {
  public:
-  static async::Task<> serve(Sessions& all, Socket socket);
+  static async::Task<> serve(std::unique_ptr<Session> session);
 
   Session(Sessions& all, Socket socket);
   Session(const Session&) = delete;

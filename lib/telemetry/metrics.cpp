@@ -39,7 +39,15 @@ Metrics::Metrics()
       index_objects(gauges(registry_, "index_objects", "Owners in the index.").Add({})),
       connections(gauges(registry_, "connections", "Open HTTPS connections.").Add({})),
       certificate_expiry(gauges(registry_, "certificate_expiry_timestamp_seconds",
-                                "When the serving certificate expires.")) {}
+                                "When the serving certificate expires.")) {
+  // A series that appears with its first increment would hide that one from rate().
+  for (const char* code : {"400", "403", "404", "405", "413", "415", "431", "503"}) {
+    refusals.Add({{"code", code}});
+  }
+  for (const char* result : {"sent", "dropped", "failed"}) {
+    events.Add({{"result", result}});
+  }
+}
 
 std::string Metrics::render() const {
   return prometheus::TextSerializer().Serialize(registry_.Collect());

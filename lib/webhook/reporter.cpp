@@ -30,7 +30,7 @@ Reporter::Reporter(admission::Mode mode, telemetry::Metrics& metrics, Events* ev
     : enforcing_(mode == admission::Mode::enforce),
       events_(events),
       patches_(metrics.patches.Add({{"outcome", enforcing_ ? "sent" : "described"}})) {
-  // A series that appears with its first increment would hide that one from rate().
+  // Every series starts at zero, as in Metrics.
   for (std::size_t rule = 0; rule <= static_cast<std::size_t>(policy::Rule::contested_object); ++rule) {
     for (const policy::Action action : {policy::Action::deny, policy::Action::warn, policy::Action::strip}) {
       findings_.at(rule).at(static_cast<std::size_t>(action)) = &metrics.findings.Add(
