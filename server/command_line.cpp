@@ -77,7 +77,11 @@ void add_scope(CLI::App& command, commands::AuditOptions& options) {
   command
       .add_flag("-A,--all-namespaces", options.all_namespaces, "Every namespace, and cluster-scoped objects")
       ->excludes(one);
-  add_duration(command, "--settle", options.settle, "10s",
+  command.add_option("--resources", options.resources, "Only these kinds, such as secrets,deployments.apps")
+      ->delimiter(',')
+      ->type_name("KIND");
+  // The collector takes up to 30 s to notice a new kind.
+  add_duration(command, "--settle", options.settle, "40s",
                "How long to let the garbage collector finish a deletion");
 }
 

@@ -8,6 +8,7 @@
 
 #include "kube/names.hpp"
 #include "policy/inspection.hpp"
+#include "text/quote.hpp"
 #include "text/words.hpp"
 
 namespace ownerguard::audit {
@@ -99,6 +100,20 @@ class Examiner {
   std::unordered_map<std::string, const kube::Resource*> first_seen_as_;
 };
 
+/// A misspelt namespace lists as an empty one, and would pass as clean.
+Task<> require_namespace(const Job& job) {
+  const kube::Resource* served = job.source.catalog().find("v1", "Namespace");
+  if (served == nullptr) {
+    co_return;
+  }
+  const kube::Resource namespaces = *served;
+  const std::string cluster_scope;
+  const kube::Lookup lookup = co_await job.source.read(namespaces, cluster_scope, job.ns, async::Time::max());
+  if (lookup.state == State::absent) {
+    throw std::runtime_error("there is no namespace " + text::quote(job.ns));
+  }
+}
+
 }  // namespace
 
 Task<Coverage> examine(const Job& job, Wanted wanted, engine::Finder::Trust trust, const Judge& judge) {
@@ -106,6 +121,9 @@ Task<Coverage> examine(const Job& job, Wanted wanted, engine::Finder::Trust trus
   cluster::Index scanned(*loop, cluster::list_once(job.source));
   Scan found;
   co_await scan(job, wanted, scanned, found);
+  if (!job.ns.empty() && found.coverage.objects == 0) {
+    co_await require_namespace(job);
+  }
 
   // One namespace's lists cannot show that an owner is in another.
   cluster::Index cluster_wide(*loop, cluster::list_once(job.source));

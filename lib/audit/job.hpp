@@ -13,7 +13,8 @@ namespace ownerguard::audit {
 struct Job {
   cluster::Source& source;
   const policy::Policy& policy;
-  std::string ns;  ///< Empty for the whole cluster.
+  std::string ns;                      ///< Empty for the whole cluster.
+  std::vector<std::string> resources;  ///< Kinds, or globs of `plural.group`. Empty for every kind.
   /// How long the collector may leave a dangling reference alone before that counts as a finding.
   async::Clock::duration settle;
   std::function<void(const std::string&)> progress;

@@ -38,6 +38,7 @@ class Repairer {
     repair.subject = Subject::of(object);
     repair.plan = std::move(planned.plan);
     const policy::Plan& plan = repair.plan;
+    repair.reason = planned.unmended.empty() ? "" : planned.unmended.front().message();
     if (!plan.undecided.empty()) {
       repair.state = Repair::State::failed;
       repair.reason = plan.undecided;
@@ -50,12 +51,13 @@ class Repairer {
           co_return Ruling::outdated;
         }
       }
-    } else if (!plan.warnings.empty()) {
+    } else if (!plan.warnings.empty() || !planned.unmended.empty()) {
       repair.state = Repair::State::left;
-      repair.reason = plan.warnings.front();
+      repair.reason = plan.warnings.empty() ? repair.reason : plan.warnings.front();
     } else {
       co_return Ruling::closed;
     }
+    repair.still_wrong = std::move(repair.state == Repair::State::applied ? planned.unmended : planned.found);
     repairs_.objects.push_back(std::move(repair));
     co_return Ruling::closed;
   }

@@ -21,6 +21,7 @@ struct Repair {
   policy::Plan plan;
   std::string patch;  ///< JSONPatch, without its guards.
   std::string reason;
+  std::vector<policy::Finding> still_wrong;  ///< With the object as it is stored now.
 };
 
 struct Repairs {

@@ -7,6 +7,7 @@
 
 #include "policy/filled_record.hpp"
 #include "policy/inspection.hpp"
+#include "text/words.hpp"
 
 namespace ownerguard::audit {
 namespace {
@@ -75,6 +76,10 @@ bool holds_objects_of_its_own(const kube::Resource& resource) {
   return resource.listable && name != "events.events.k8s.io" && name != "componentstatuses";
 }
 
+bool is_glob(const std::string& word) {
+  return word.find('*') != std::string::npos;
+}
+
 class Scanner {
  public:
   Scanner(const Job& job, Wanted wanted, cluster::Index& index, Scan& result)
@@ -112,12 +117,34 @@ class Scanner {
 
   void choose_resources() {
     result_.resources = catalog_.preferred();
+    for (const std::string& word : job_.resources) {
+      if (std::ranges::none_of(result_.resources,
+                               [&](const auto& resource) { return names(word, resource); })) {
+        result_.coverage.unread.push_back({word, "no such resource is served"});
+      }
+    }
     std::erase_if(result_.resources, [&](const kube::Resource& resource) {
-      return !holds_objects_of_its_own(resource) || (!job_.ns.empty() && !resource.namespaced);
+      return !holds_objects_of_its_own(resource) || !in_scope(resource);
     });
     for (const std::string& api_version : catalog_.stale()) {
-      result_.coverage.unread.push_back({api_version, "its server is not answering"});
+      // What it serves is not known, so any glob may cover it.
+      if (job_.resources.empty() || std::ranges::any_of(job_.resources, is_glob)) {
+        result_.coverage.unread.push_back({api_version, "its server is not answering"});
+      }
     }
+  }
+
+  bool in_scope(const kube::Resource& resource) const {
+    return (job_.ns.empty() || resource.namespaced) &&
+           (job_.resources.empty() || std::ranges::any_of(job_.resources, [&](const std::string& word) {
+              return names(word, resource);
+            }));
+  }
+
+  bool names(const std::string& word, const kube::Resource& resource) const {
+    return text::matches_glob(word, resource.qualified_name()) ||
+           std::ranges::any_of(catalog_.resolve(word),
+                               [&](const kube::Resource* meant) { return *meant == resource; });
   }
 
   Task<> read_kind(const kube::Resource& resource) {

@@ -9,7 +9,6 @@
 #include "check/overlay.hpp"
 #include "codec/decode_error.hpp"
 #include "engine/decisions.hpp"
-#include "policy/annotations.hpp"
 
 namespace ownerguard::check {
 namespace {
@@ -49,10 +48,7 @@ class Checker {
     }
 
     result.plan = co_await engine::mutate(finder_, request_.policy, write, timing_);
-    write.object.owners = result.plan.after.references;
-    if (const auto& filled = result.plan.after.filled) {
-      write.object.annotations[std::string(policy::filled_annotation)] = *filled;
-    }
+    result.plan.apply_to(write.object);
     result.verdict = co_await engine::validate(finder_, request_.policy, write, timing_);
     co_return result;
   }

@@ -82,11 +82,13 @@ Task<kube::Lookup> Overlay::read(const kube::Resource& resource, const std::stri
   const auto& given = kinds_[resource.qualified_name()].given;
   const auto manifest = given.find(Place(ns, name));
   if (manifest != given.end() && (lookup.state == State::absent || lookup.state == State::unreadable)) {
+    // A cluster gives a new object a new uid, whatever its manifest says.
+    const bool will_be_created = lookup.state == State::absent && base_.knows_every_kind();
     lookup.state = State::found;
     lookup.object = *manifest->second;
-    if (lookup.object.uid.empty()) {
-      lookup.object.uid =
-          unassigned_uid;  // If the kind was unreadable, the reason stays: any uid may be its own.
+    if (will_be_created || lookup.object.uid.empty()) {
+      // If the kind was unreadable, the reason stays: any uid may be its own.
+      lookup.object.uid = unassigned_uid;
     } else {
       lookup.reason.clear();
     }

@@ -13,6 +13,22 @@ using policy::Facts;
 using policy::Policy;
 using policy::Write;
 
+namespace {
+
+std::vector<policy::Finding> in_scope(policy::Verdict verdict, bool fill) {
+  std::erase_if(verdict.findings,
+                [&](const policy::Finding& finding) { return !fill && !finding.reference; });
+  return std::move(verdict.findings);
+}
+
+Write mended(Write stored, const policy::Plan& plan) {
+  plan.apply_to(stored.object);
+  stored.old = stored.object;
+  return stored;
+}
+
+}  // namespace
+
 Task<policy::Verdict> validate(Finder& finder, const Policy& policy, const Write& write, Timing timing) {
   return decide_with(finder, write.user, timing,
                      [&](Facts& facts) { return policy::validate(policy, write, facts); });
@@ -37,8 +53,15 @@ Task<Repair> repair(Finder& finder, const Policy& policy, const Write& stored, M
     if (mending == Mending::undo) {
       return {.plan = policy::plan_undo(stored, facts)};
     }
-    return {policy::plan_repair(policy, stored, fill, facts),
-            policy::collector_will_act(stored.object, facts)};
+    Repair repair{.plan = policy::plan_repair(policy, stored, fill, facts)};
+    policy::Inspection before = policy::inspect(policy, stored, facts);
+    repair.collector_will_act = before.collector_will_act;
+    repair.found = in_scope(std::move(before.verdict), fill);
+    repair.unmended =
+        repair.plan.changes()
+            ? in_scope(policy::inspect(policy, mended(stored, repair.plan), facts).verdict, fill)
+            : repair.found;
+    return repair;
   });
 }
 

@@ -25,6 +25,8 @@ enum class Mending : std::uint8_t {
 struct Repair {
   policy::Plan plan;
   bool collector_will_act = false;
+  std::vector<policy::Finding> found;     ///< What is wrong now.
+  std::vector<policy::Finding> unmended;  ///< What would still be wrong after the plan.
 };
 
 async::Task<Repair> repair(Finder& finder, const policy::Policy& policy, const policy::Write& stored,

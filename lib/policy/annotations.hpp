@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "kube/object.hpp"
+#include "text/words.hpp"
 
 namespace ownerguard::policy {
 
@@ -17,8 +18,11 @@ inline constexpr std::array<std::string_view, 2> copier_marks{
     "replicator.v1.mittwald.de/replicate-from",
 };
 
+/// Lenient, because a rule would adopt the object of someone who wrote "None".
 inline bool opts_out(const kube::Object& object) {
-  return kube::lookup(object.annotations, controller_annotation) == "none";
+  std::string word = text::lower_case(kube::lookup(object.annotations, controller_annotation).value_or(""));
+  std::erase_if(word, [](unsigned char letter) { return letter <= ' '; });
+  return word == "none";
 }
 
 /// Annotations declare a controller on Secrets and ConfigMaps only. Opting out works everywhere.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <optional>
 
 #include "kube/names.hpp"
@@ -19,12 +18,27 @@ namespace {
 
 using kube::OwnerReference;
 using kube::OwnerReferences;
+using Right = kube::Permission::State;
 using Type = Declaration::Type;
 
 /// Whether both have one kind and name, whatever their uids.
 bool same_name(const OwnerReference& reference, const OwnerReference& live) {
   return reference.name == live.name &&
          kube::names_kind(reference, kube::split_api_version(live.api_version).group, live.kind);
+}
+
+bool only_drops(const OwnerReference& entry, OwnerReferences before, const OwnerReferences& after) {
+  std::erase(before, entry);
+  return before == after;
+}
+
+bool only_unflags(const OwnerReference& entry, const OwnerReferences& before, OwnerReferences after) {
+  const auto unflagged = std::ranges::find(after, entry.uid, &OwnerReference::uid);
+  if (unflagged == after.end() || unflagged->is_controller()) {
+    return false;
+  }
+  unflagged->controller = true;
+  return before == after;
 }
 
 class ControllerPlanner {
@@ -47,7 +61,7 @@ class ControllerPlanner {
     } else {
       fill();
     }
-    if (write_.old && plan_.undecided.empty() && plan_.after.references.size() + 1 == stored_.size()) {
+    if (write_.old && plan_.undecided.empty() && plan_.after.references != stored_) {
       restore_if_needed(*write_.old);
     }
   }
@@ -64,14 +78,15 @@ class ControllerPlanner {
     }
   }
 
-  void fall_short(const std::string& obstacle) {
+  /// With no obstacle, the object came without its controller and this plan attaches it.
+  void note_shortfall(const std::string& obstacle = {}) {
     plan_.shortfall = {
         fmt::format("{} ({})", wanted_.empty() ? "the declared one" : wanted_, declaration_.origin()),
         obstacle};
   }
 
   void give_up(const std::string& obstacle) {
-    fall_short(obstacle);
+    note_shortfall(obstacle);
     warn(fmt::format("{} was not applied: {}.", declaration_.origin(), obstacle));
   }
 
@@ -86,7 +101,8 @@ class ControllerPlanner {
   }
 
   void fill() {
-    records_ = {FilledRecord::own(write_.object), write_.old ? FilledRecord::own(*write_.old) : std::nullopt};
+    written_record_ = FilledRecord::own(write_.object);
+    stored_record_ = write_.old ? FilledRecord::own(*write_.old) : std::nullopt;
     if (declaration_.type == Type::named) {
       wanted_ = kube::describe(declaration_.kind, declaration_.name);
     }
@@ -115,12 +131,12 @@ class ControllerPlanner {
     });
     OwnerReferences displaced;
     if (in_place && recorded(owner.uid) == nullptr) {
-      if (!records_[0]) {
+      if (!written_record_) {
         return true;
       }
       displaced = {*find_controller(plan_.after.references)};  // The record names an earlier controller.
     }
-    if (!in_place && is_backup(owner)) {
+    if (!in_place && is_backup()) {
       return true;  // The original's record has to stay, or the next write would adopt it.
     }
     if (!in_place && !may_attach(owner, deletion)) {
@@ -149,9 +165,9 @@ class ControllerPlanner {
   }
 
   /// A renamed copy of a filled object keeps the labels and marks that made a rule match the original.
-  bool is_backup(const OwnerReference& owner) {
+  bool is_backup() {
     const auto foreign = FilledRecord::on(write_.object);
-    if (!foreign || records_[0] || records_[1] || foreign->uid != owner.uid ||
+    if (!foreign || foreign->uid.empty() || written_record_ || stored_record_ ||
         foreign->name == write_.object.name || declaration_.rule == nullptr) {
       return false;
     }
@@ -163,7 +179,8 @@ class ControllerPlanner {
       return false;
     }
     warn(fmt::format("{} was not applied to this copy of {}. Remove the annotation {} to have it adopted.",
-                     declaration_.origin(), text::quote(foreign->name), filled_annotation));
+                     declaration_.origin(), text::quote(foreign->name + foreign->generate_name),
+                     filled_annotation));
     return true;
   }
 
@@ -194,13 +211,16 @@ class ControllerPlanner {
         fact.state = OwnerFact::State::absent;  // The index has not yet seen the owner recreated.
       }
       if (fact.state == OwnerFact::State::unknown) {
-        plan_.undecided = fmt::format("{} could not be looked up: {}", describe(reference), fact.reason);
+        plan_.postpone_for(reference, fact.reason);
       } else if (!reference.is_controller()) {
         if (fact.state != OwnerFact::State::elsewhere) {
           kept.push_back(std::move(reference));
         }
       } else if (fact.dangles()) {
         vacancy = kept.size();
+      } else if (const OwnerReference* plain = before_we_flagged(reference)) {
+        reference.controller = plain->controller;
+        kept.push_back(std::move(reference));
       } else if (may_replace(reference)) {
         vacancy = kept.size();
         displaced.push_back(std::move(reference));
@@ -248,41 +268,53 @@ class ControllerPlanner {
     if (references == plan_.after.references) {
       return true;
     }
-    if (write_.old && references != stored_) {
-      const auto allowed = may_delete();
-      if (allowed == false) {
-        give_up("changing an object's owners takes the right to delete it");
-      }
-      if (allowed != true) {
-        return false;
-      }
+    const Right right = write_.old && references != stored_ ? right_to_delete() : Right::granted;
+    if (right == Right::refused) {
+      give_up("changing an object's owners takes the right to delete it");
+    }
+    if (right != Right::granted) {
+      return false;
     }
     plan_.after.references = std::move(references);
-    fall_short({});
+    note_shortfall();
     return true;
   }
 
-  /// Where ownership is enforced, a writer who may not delete the object may not drop a reference either. So
-  /// one that we added has to stay, whatever is declared now, or we would have locked that writer out.
+  /// Where ownership is enforced, a writer who may not delete the object may not change its references
+  /// either. So what we did to them has to stay, whatever is declared now, or that writer would be locked
+  /// out.
   void restore_if_needed(const kube::Object& old) {
-    const auto filled = FilledRecord::own(old);
-    const OwnerReference* ours = filled ? find_uid(stored_, filled->uid) : nullptr;
-    OwnerReferences others = stored_;
-    std::erase_if(others,
-                  [&](const OwnerReference& reference) { return ours != nullptr && reference == *ours; });
-    if (ours == nullptr || others != plan_.after.references || opts_out(write_.object) ||
-        may_delete().value_or(true)) {
+    stored_record_ = FilledRecord::own(old);
+    const OwnerReference* ours = undone_by_write(old);
+    if (ours == nullptr || opts_out(write_.object) || right_to_delete() != Right::refused) {
       return;
     }
     const OwnerFact owner = facts_.owner(*ours, write_.object.ns);
     if (owner.state == OwnerFact::State::unknown) {
-      plan_.undecided = fmt::format("{} could not be looked up: {}", describe(*ours), owner.reason);
+      plan_.postpone_for(*ours, owner.reason);
     } else if (owner.state == OwnerFact::State::found && owner.deletion <= kube::Deletion::pending) {
       plan_.after.references = stored_;
-      records_[1] = filled;
       warn_put_back(*ours);
-      record(*ours, {});
+      if (stored_record_) {
+        record(*ours, {});
+      }
     }
+  }
+
+  /// The stored entry that we added or flagged, if to undo that is all that the write does to the references.
+  const OwnerReference* undone_by_write(const kube::Object& old) {
+    const OwnerReferences& written = plan_.after.references;
+    const OwnerReference* ours =
+        stored_record_ ? find_uid(stored_, stored_record_->uid) : find_controller(stored_);
+    if (ours == nullptr) {
+      return nullptr;
+    }
+    if (stored_record_) {
+      return only_drops(*ours, stored_, written) || only_unflags(*ours, stored_, written) ? ours : nullptr;
+    }
+    const bool promoted = only_unflags(*ours, stored_, written) &&
+                          find_declaration(policy_, write_, old, stored_).type == Type::promoted;
+    return promoted ? ours : nullptr;
   }
 
   void warn_put_back(const OwnerReference& owner) {
@@ -292,24 +324,27 @@ class ControllerPlanner {
                     owner.is_controller() ? "controller" : "owner", describe(owner), controller_annotation));
   }
 
-  /// Nothing if a passing failure hides it.
-  std::optional<bool> may_delete() {
+  Right right_to_delete() {
     const auto permission =
         facts_.may({"delete", write_.group, write_.plural, write_.object.ns, write_.object.name});
-    if (permission.state == kube::Permission::State::unknown) {
+    if (permission.state == Right::unknown) {
       plan_.undecided = "your right to delete this object could not be checked: " + permission.reason;
-      return std::nullopt;
     }
-    return permission.state == kube::Permission::State::granted;
+    return permission.state;
   }
 
   const FilledRecord* recorded(std::string_view uid) const {
-    for (const auto& record : records_) {
-      if (record && record->uid == uid) {
-        return &*record;
-      }
+    if (written_record_ && written_record_->uid == uid) {
+      return &*written_record_;
     }
-    return nullptr;
+    return stored_record_ && stored_record_->uid == uid ? &*stored_record_ : nullptr;
+  }
+
+  /// The plain owner that this controller was, if we only set its flag. The entry is then not ours to remove.
+  const OwnerReference* before_we_flagged(const OwnerReference& controller) const {
+    const FilledRecord* record = recorded(controller.uid);
+    const OwnerReference* earlier = record != nullptr ? find_uid(record->replaces, controller.uid) : nullptr;
+    return earlier != nullptr && !earlier->is_controller() ? earlier : nullptr;
   }
 
   bool is_managed(const OwnerReference& controller) {
@@ -368,8 +403,9 @@ class ControllerPlanner {
   Plan& plan_;
   const OwnerReferences& stored_;
   const Declaration declaration_;
-  std::array<std::optional<FilledRecord>, 2> records_;  ///< This object's own: as written, and as stored.
-  std::string wanted_;                                  ///< The wanted controller, in words.
+  std::optional<FilledRecord> written_record_;  ///< Only this object's own, as is the next.
+  std::optional<FilledRecord> stored_record_;
+  std::string wanted_;  ///< The wanted controller, in words.
 };
 
 }  // namespace

@@ -30,6 +30,17 @@ Finding explain(const Plan::Shortfall& shortfall, const kube::Object& object) {
   return finding;
 }
 
+/// Whether the collector is due to delete the object, or to remove one of its references.
+bool collector_will_act(const kube::Object& object, Facts& facts) {
+  Survey survey(object, object.owners, {}, facts);
+  for (std::size_t position = 0; position < object.owners.size(); ++position) {
+    if (survey.fact(position).dangles()) {
+      return survey.fate(position) != Fate::stalled;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Write as_stored(const kube::Resource& resource, kube::Object object) {
@@ -39,16 +50,6 @@ Write as_stored(const kube::Resource& resource, kube::Object object) {
   Write write{.group = resource.group, .plural = resource.plural, .object = std::move(object)};
   write.old = write.object;
   return write;
-}
-
-bool collector_will_act(const kube::Object& object, Facts& facts) {
-  Survey survey(object, object.owners, {}, facts);
-  for (std::size_t position = 0; position < object.owners.size(); ++position) {
-    if (survey.fact(position).dangles()) {
-      return survey.fate(position) != Fate::stalled;
-    }
-  }
-  return false;
 }
 
 Inspection inspect(const Policy& policy, const Write& stored, Facts& facts) {

@@ -9,9 +9,6 @@ namespace ownerguard::policy {
 /// A stored object, as the write that would change nothing.
 Write as_stored(const kube::Resource& resource, kube::Object object);
 
-/// Whether the collector is due to delete the object, or to remove one of its references.
-bool collector_will_act(const kube::Object& object, Facts& facts);
-
 struct Inspection {
   Verdict verdict;
   bool collector_will_act = false;  ///< So the findings may be no more than a deletion in progress.

@@ -1,6 +1,7 @@
 #include "policy/mutation.hpp"
 
 #include "policy/controller_planner.hpp"
+#include "policy/survey.hpp"
 #include "policy/validation.hpp"
 
 namespace ownerguard::policy {
@@ -21,6 +22,29 @@ void strip(const Actions& actions, const Write& write, Facts& facts, Plan& plan)
   plan.remove(std::move(verdict.findings));
 }
 
+void fill(const Policy& policy, const Write& write, Facts& facts, Plan& plan) {
+  // A subresource's write cannot be relied on to store the record, and its writer may not own the object.
+  if (write.subresource.empty() && plan.undecided.empty()) {
+    plan_controller(policy, write, facts, plan);
+  }
+}
+
+/// A faulty entry can be all that keeps the collector from an object whose other owners are gone.
+bool stripping_dooms(const kube::Object& object, Facts& facts, Plan& plan) {
+  if (plan.removed.empty() || !plan.undecided.empty()) {
+    return false;
+  }
+  Survey after(object, plan.after.references, {}, facts);
+  if (after.outlook() == Outlook::lasting ||
+      Survey(object, plan.before.references, {}, facts).outlook() != Outlook::lasting) {
+    return false;
+  }
+  if (const std::string failure = after.first_failure(); !failure.empty()) {
+    plan.undecided = "another owner could not be checked: " + failure;
+  }
+  return after.outlook() == Outlook::doomed;
+}
+
 }  // namespace
 
 Plan plan_mutation(const Policy& policy, const Write& write, Facts& facts) {
@@ -31,9 +55,10 @@ Plan plan_mutation(const Policy& policy, const Write& write, Facts& facts) {
   if (const Actions actions = policy.actions_for(write); actions.any_strip()) {
     strip(actions, write, facts, plan);
   }
-  // A subresource's write cannot be relied on to store the record, and its writer may not own the object.
-  if (write.subresource.empty() && plan.undecided.empty()) {
-    plan_controller(policy, write, facts, plan);
+  fill(policy, write, facts, plan);
+  if (stripping_dooms(write.object, facts, plan)) {
+    plan = Plan(write.object);  // The entries stay, so validation refuses the write.
+    fill(policy, write, facts, plan);
   }
   if (!plan.undecided.empty()) {
     plan.after = plan.before;

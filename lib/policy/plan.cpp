@@ -83,6 +83,19 @@ std::string Plan::summary() const {
   return fmt::format("{}", fmt::join(steps, ", "));
 }
 
+void Plan::apply_to(kube::Object& object) const {
+  object.owners = after.references;
+  if (after.filled) {
+    object.annotations[std::string(filled_annotation)] = *after.filled;
+  } else {
+    object.annotations.erase(std::string(filled_annotation));
+  }
+}
+
+void Plan::postpone_for(const kube::OwnerReference& owner, std::string_view reason) {
+  undecided = fmt::format("{} could not be looked up: {}", describe(owner), reason);
+}
+
 void Plan::remove(std::vector<Finding> faults) {
   std::vector<bool> faulty(after.references.size());
   for (Finding& fault : faults) {

@@ -45,9 +45,13 @@ struct Plan {
 
   bool changes() const { return before != after; }
   std::vector<Edit> edits() const;
+  void apply_to(kube::Object& object) const;
 
   /// The changes in words: `add controller ConfigMap "settings"`.
   std::string summary() const;
+
+  /// Leaves the plan undecided, because the lookup of this owner failed.
+  void postpone_for(const kube::OwnerReference& owner, std::string_view reason);
 
   /// Takes out the references that these findings fault.
   void remove(std::vector<Finding> faults);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kube/names.hpp"
 #include "policy/controller_planner.hpp"
 #include "policy/filled_record.hpp"
 #include "policy/survey.hpp"
@@ -23,7 +24,7 @@ void correct_spellings(const kube::Object& object, Facts& facts, Plan& plan) {
     corrected.kind = fact.served_kind;
     const OwnerFact served = facts.owner(corrected, object.ns);
     if (served.state == State::unknown) {
-      plan.undecided = describe(corrected) + " could not be looked up: " + served.reason;
+      plan.postpone_for(corrected, served.reason);
     } else if (served.state == State::found && served.deletion == kube::Deletion::none) {
       reference = std::move(corrected);
     }
@@ -41,9 +42,26 @@ void remove_faults(const Actions& actions, const kube::Object& object, Facts& fa
   plan.remove(std::move(verdict.findings));
 }
 
+/// Whether the plan attaches a controller that has lost its own owners, and so is next in a cascade.
+bool attaches_a_doomed_controller(const kube::Object& object, Facts& facts, const Plan& plan) {
+  const kube::OwnerReference* controller = find_controller(plan.after.references);
+  if (controller == nullptr || find_uid(plan.before.references, controller->uid) != nullptr) {
+    return false;
+  }
+  const KindFact kind =
+      facts.kind(kube::qualify(controller->kind, kube::split_api_version(controller->api_version).group));
+  return std::ranges::any_of(kind.candidates, [&](const kube::Resource& resource) {
+    const kube::Object owner = facts.object(resource, resource.scope_for(object.ns), controller->name).object;
+    const Outlook outlook = Survey(owner, owner.owners, {}, facts).outlook();
+    return outlook == Outlook::doomed || outlook == Outlook::fading;
+  });
+}
+
 void abandon_unless_safe(const kube::Object& object, Facts& facts, Plan& plan) {
   Survey survey(object, plan.after.references, {}, facts);
-  if (plan.undecided.empty() && (plan.after.references == plan.before.references || survey.survives())) {
+  if (plan.undecided.empty() &&
+      (plan.after.references == plan.before.references ||
+       (survey.outlook() == Outlook::lasting && !attaches_a_doomed_controller(object, facts, plan)))) {
     return;
   }
   if (plan.undecided.empty()) {
@@ -88,7 +106,7 @@ Plan plan_undo(const Write& stored, Facts& facts) {
     for (const kube::OwnerReference& earlier : record->replaces) {
       const OwnerFact fact = facts.owner(earlier, stored.object.ns);
       if (fact.state == State::unknown) {
-        plan.undecided = describe(earlier) + " could not be looked up: " + fact.reason;
+        plan.postpone_for(earlier, fact.reason);
       } else if (earlier.uid == record->uid ||
                  (fact.state == State::found && fact.deletion == kube::Deletion::none &&
                   find_uid(references, earlier.uid) == nullptr)) {

@@ -81,6 +81,7 @@ const Survey::Tally& Survey::tally() {
       const std::string_view uid = reference(position).uid;
       tally.several_keep |= tally.keeping_uid.value_or(uid) != uid;
       tally.keeping_uid = uid;
+      tally.lasting_owner |= owner.deletion == kube::Deletion::none;
     }
   }
   return tally;
@@ -101,8 +102,15 @@ Fate Survey::fate(std::size_t dangling_position) {
   return all.unreadable ? Fate::unreadable : Fate::deleted;
 }
 
-bool Survey::survives() {
-  return references_.empty() || tally().stalled || tally().keeping_uid;
+Outlook Survey::outlook() {
+  const Tally& all = tally();
+  if (references_.empty() || all.stalled || all.lasting_owner) {
+    return Outlook::lasting;
+  }
+  if (all.unknown || all.unreadable) {
+    return Outlook::unproved;
+  }
+  return all.keeping_uid ? Outlook::fading : Outlook::doomed;
 }
 
 std::string Survey::first_failure() {

@@ -22,6 +22,14 @@ enum class Fate : std::uint8_t {
   unknown,     ///< Depends on a lookup that failed.
 };
 
+/// How long an object's references keep it in being.
+enum class Outlook : std::uint8_t {
+  lasting,
+  fading,    ///< Only owners that are being deleted keep it.
+  unproved,  ///< It depends on an owner that could not be read.
+  doomed,
+};
+
 /// One object's references as the collector would see them. Facts are asked for only when needed, so a
 /// write that adds a sound reference costs one question however many others the object has.
 class Survey {
@@ -44,8 +52,7 @@ class Survey {
 
   Fate fate(std::size_t dangling_position);
 
-  /// Whether the collector provably leaves the object in being.
-  bool survives();
+  Outlook outlook();
 
   /// Why a reference's fact is unknown, if one is.
   std::string first_failure();
@@ -55,6 +62,7 @@ class Survey {
   struct Tally {
     std::optional<std::string_view> keeping_uid;
     bool several_keep = false;
+    bool lasting_owner = false;
     bool stalled = false;
     bool unreadable = false;
     bool unknown = false;

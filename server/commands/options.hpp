@@ -53,6 +53,7 @@ struct AuditOptions {
   Reporting reporting;
   std::string ns;
   bool all_namespaces = false;
+  std::vector<std::string> resources;
   std::chrono::milliseconds settle{};
 };
 

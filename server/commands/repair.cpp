@@ -20,10 +20,11 @@ engine::Mending mending_for(const RepairOptions& options) {
 }
 
 bool leaves_a_denied_fault(const audit::Repair& repair) {
-  return repair.state != State::applied &&
-         std::ranges::any_of(repair.plan.removed, [](const policy::Finding& fault) {
-           return fault.action != policy::Action::warn;
-         });
+  return std::ranges::count(repair.still_wrong, policy::Action::deny, &policy::Finding::action) > 0;
+}
+
+bool leaves_work(const audit::Repair& repair) {
+  return repair.state != State::applied || !repair.still_wrong.empty();
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ Exit repair(const RepairOptions& options) {
     throw std::runtime_error(text::count_of(failed, "object") + " could not be repaired");
   }
   return scope.reporting.exit_for(std::ranges::count_if(repairs.objects, leaves_a_denied_fault),
-                                  repairs.count(State::planned) + repairs.count(State::left));
+                                  std::ranges::count_if(repairs.objects, leaves_work));
 }
 
 }  // namespace ownerguard::commands

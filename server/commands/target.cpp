@@ -70,6 +70,7 @@ audit::Job Target::job(const AuditOptions& options, const policy::Policy& policy
   return {.source = *source_,
           .policy = policy,
           .ns = options.all_namespaces ? "" : choose_namespace(options.ns),
+          .resources = options.resources,
           .settle = api_ != nullptr ? options.settle : std::chrono::milliseconds(0),
           .progress = [line = std::make_shared<output::ProgressLine>()](const std::string& text) {
             line->show(text);

@@ -90,3 +90,12 @@ def test_an_owner_that_may_not_be_read_is_a_warning(api, commands_as, namespace)
     report = commands_as("blind").check(secret(namespace, "doomed", [dangling()]))
     [warning] = report.result["warnings"]
     assert report.status == 0 and warning.startswith("unchecked-owner: ")
+
+
+def test_the_uid_in_the_manifest_of_an_owner_to_be_created_counts_for_nothing(api, commands, namespace, owner):
+    """As when an export is applied to another cluster."""
+    copy = secret(namespace, "copy", [reference(owner)])
+    assert commands.check(dict(owner), copy).status == 0
+    api.delete(owner)
+    [denial] = commands.check(dict(owner), copy)["results"][1]["denials"]
+    assert denial.startswith("missing-owner: ")

@@ -87,12 +87,14 @@ def test_a_copier_with_few_rights_can_still_replace_what_we_changed(api, guard, 
     assert references(user().replace(copy)) == [reference(owner, controller=True)]
 
 
-def test_a_copier_with_few_rights_is_not_locked_out_by_a_later_change(api, guard, user, namespace, owner):
+@pytest.mark.parametrize("ours", ["the entry", "only its flag"])
+def test_a_copier_with_few_rights_is_not_locked_out_by_a_later_change(api, guard, user, namespace, owner,
+                                                                      ours):
     api.create(config_map(namespace, "heir"))
     guard(policy=rule(owner="ConfigMap/{label:parent}"))
-    copier = user()
-    copier.create(secret(namespace, "copy", labels={"parent": "owner"}))
-    replaced = copier.replace(secret(namespace, "copy", labels={"parent": "heir"}))
+    copier, written = user(), [] if ours == "the entry" else [reference(owner)]
+    copier.create(secret(namespace, "copy", written, labels={"parent": "owner"}))
+    replaced = copier.replace(secret(namespace, "copy", written, labels={"parent": "heir"}))
     assert references(replaced) == [reference(owner, controller=True)]
 
 

@@ -4,6 +4,7 @@ import jsonpatch
 import pytest
 
 from tests.harness import examples
+from tests.harness.commands import error_line
 from tests.harness.objects import (CONTROLLER, COPIED_FROM, FILLED, cluster_role, config_map, controlled_by,
                                    controller, dangling, labelled, owned_by, reference, references, rule,
                                    secret)
@@ -149,6 +150,26 @@ def test_no_owner_is_attached_that_would_not_keep_the_object(api, repair, namesp
     copy = api.create(secret(namespace, "copy", annotations={CONTROLLER: declared}))
     assert repair()["summary"]["applied"] == 0
     assert api.get(copy) == copy
+
+
+def test_a_denied_fault_that_cannot_be_mended_is_reported(api, repair, namespace, cleanup):
+    unserved = dangling(apiVersion="example.com/v1", kind="Uninstalled")
+    cleanup.callback(api.delete, api.create(secret(namespace, "stuck", [unserved])))
+    report = repair(policy={"actions": {"unresolvable-owner": "deny"}})
+    assert (report.status, report.states) == (1, {"stuck": "left"})
+    assert report["repairs"][0]["reason"].startswith("unresolvable-owner: ")
+
+
+def test_only_the_named_resources_are_touched(api, repair, namespace, owner):
+    api.create(secret(namespace, "named", annotations=controlled_by(owner)))
+    api.create(config_map(namespace, "not-named", annotations=controlled_by(owner)))
+    assert repair("--resources=Secret,*.apps").states == {"named": "applied"}
+    misspelt = repair("--resources=sekrets")
+    assert misspelt.status == 2 and "sekrets" in misspelt.stderr
+
+
+def test_a_namespace_that_does_not_exist_is_not_clean(commands):
+    assert 'no namespace "nowhere"' in error_line(commands.run("repair", "-n", "nowhere"))
 
 
 def test_only_the_named_namespace_is_touched(api, repair, namespace, other_namespace):

@@ -249,6 +249,41 @@ TEST_F(Planner, AControllerNoLongerDeclaredStaysForAWriterWhoMayNotDropIt) {
   expect(write, "settings*", put_back);
 }
 
+TEST_F(Planner, AFlagNoLongerDeclaredStaysForAWriterWhoMayNotClearIt) {
+  Write filled = update("other settings*", "other settings");
+  filled.old->annotations = wants("ConfigMap/settings", record_of("settings", "settings"));
+  Write promoted = update("settings*", "settings~");
+  promoted.old->labels = {{"app", "web"}};
+  policy = policy_of("controllers: [{name: r, match: {labels: {app: web}}, promote: ConfigMap}]");
+  expect(filled, "other settings");
+  expect(promoted, "settings~");
+
+  world.rights["delete"] = Right::refused;
+  expect(filled, "other settings*", put_back);
+  expect(promoted, "settings*", put_back);
+  expect(update("settings*", "settings"), "settings");
+}
+
+TEST_F(Planner, AHandOverKeepsAnOwnerThatWeOnlyFlagged) {
+  const auto moved = wants("ConfigMap/settings", record_of("other", "other"));
+  expect(update("other*! third", "other*! third", moved), "other! third settings*");
+}
+
+TEST_F(Planner, OptingOutIsUnderstoodAsPeopleWriteIt) {
+  policy = rule("owner: ConfigMap/settings");
+  for (const char* word : {"none", "None", "NONE", " none\n"}) {
+    expect(create("", wants(word)), "");
+  }
+}
+
+TEST_F(Planner, StripNeverRemovesAllThatKeepsAnObject) {
+  policy = policy_of("actions: {unresolvable-owner: strip, missing-owner: warn}");
+  expect(create("x.io/v1:Gadget:g gone"), "x.io/v1:Gadget:g gone");
+  expect(create("x.io/v1:Gadget:g gone other"), "gone other");
+  expect(create("x.io/v1:Gadget:g gone", settings), "gone settings*");
+  expect(create("x.io/v1:Gadget:g"), "");
+}
+
 TEST_F(Planner, APassingFailureChangesNothing) {
   expect_undecided(create("far", wants("ConfigMap/slow")),
                    R"(ConfigMap "slow" could not be looked up: timed out)");
@@ -275,13 +310,15 @@ TEST_F(Planner, CopiedAnnotationsHaveNoEffect) {
 }
 
 TEST_F(Planner, ARuleDoesNotAdoptABackup) {
-  const Write backup = create("", {{filled_key, record_of("settings", "", "here", "original")}});
-  policy = rule("owner: ConfigMap/settings");
-  expect(backup, "",
-         R"(controller: rule "r" was not applied to this copy of "original". Remove the annotation )"
-         "ownerguard.dev/filled to have it adopted.");
-  policy.controllers.front().match.names = {"copy"};
-  expect(backup, "settings*");
+  for (const char* owner_back_then : {"settings", "old"}) {
+    const Write backup = create("", {{filled_key, record_of(owner_back_then, "", "here", "original")}});
+    policy = rule("owner: ConfigMap/settings");
+    expect(backup, "",
+           R"(controller: rule "r" was not applied to this copy of "original". Remove the annotation )"
+           "ownerguard.dev/filled to have it adopted.");
+    policy.controllers.front().match.names = {"copy"};
+    expect(backup, "settings*");
+  }
 }
 
 TEST_F(Planner, CorrectingAnEntryDoesNotMakeItADuplicate) {

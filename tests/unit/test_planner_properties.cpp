@@ -69,7 +69,8 @@ class Dice {
         {reflects_key, pick(sources)},
         {"owner", pick(names)},
         {filled_key, pick({record_of("settings"), record_of("other", "third*"), record_of("old"),
-                           record_of("settings", "", "there"), record_of("other", "", "here", "original")})},
+                           record_of("other", "other"), record_of("settings", "", "there"),
+                           record_of("other", "", "here", "original")})},
     };
     kube::StringMap some;
     std::ranges::copy_if(all, std::inserter(some, some.end()), [&](const auto&) { return below(2) == 0; });
@@ -85,6 +86,9 @@ class Dice {
     Write write = update(stored, written, annotations());
     if (below(2) == 0) {
       write.old->annotations = annotations();
+    }
+    if (below(2) == 0) {
+      write.content.keys = {"data"};
     }
     if (below(4) == 0) {
       write.object.owners = write.old->owners;
@@ -169,15 +173,20 @@ TEST(PlannerProperties, AtMostOneControllerIsLeft) {
   });
 }
 
+bool is_controller_in(const OwnerReferences& owners, const OwnerReference& owner) {
+  const OwnerReference* controller = find_controller(owners);
+  return controller != nullptr && controller->uid == owner.uid;
+}
+
 TEST(PlannerProperties, UnrelatedReferencesKeepTheirOrder) {
   for_each_trial([](Trial& trial) {
     const OwnerReferences& written = trial.write.object.owners;
-    const OwnerReference* controller = find_controller(trial.patched.object.owners);
     const auto unrelated = [&](OwnerReferences owners) {
       std::erase_if(owners, [&](const OwnerReference& owner) {
         const bool put_back = find_uid(written, owner.uid) == nullptr &&
                               find_uid(stored_references(trial.write), owner.uid) != nullptr;
-        return put_back || owner.is_controller() || (controller != nullptr && controller->uid == owner.uid) ||
+        return put_back || is_controller_in(written, owner) ||
+               is_controller_in(trial.patched.object.owners, owner) ||
                std::ranges::count(written, owner.uid, &OwnerReference::uid) > 1 ||
                trial.world.owner(owner, "here").state == policy::OwnerFact::State::elsewhere ||
                std::ranges::any_of(trial.plan.removed, [&](const policy::Finding& stripped) {
@@ -190,16 +199,26 @@ TEST(PlannerProperties, UnrelatedReferencesKeepTheirOrder) {
   });
 }
 
+bool is_the_writers(const policy::Finding& finding, const policy::Verdict& before, const Trial& trial) {
+  const OwnerReferences& written = trial.write.object.owners;
+  if (!finding.reference) {  // A second claim, which may be beside a controller that was put back.
+    return std::ranges::any_of(written, [&](const OwnerReference& owner) {
+      return find_uid(stored_references(trial.write), owner.uid) == nullptr;
+    });
+  }
+  const std::string& uid = trial.patched.object.owners.at(*finding.reference).uid;
+  return std::ranges::any_of(before.findings, [&](const policy::Finding& earlier) {
+    return earlier.reference && written.at(*earlier.reference).uid == uid;
+  });
+}
+
 TEST(PlannerProperties, ValidationFindsNoFaultThatTheWriteDidNotBring) {
   for_each_trial([](Trial& trial) {
     const policy::Verdict before = validate(trial.policy, trial.write, trial.world);
     const policy::Verdict after = validate(trial.policy, trial.patched, trial.world);
     EXPECT_TRUE(before.denied() || !after.denied()) << outline_of(after.findings);
     for (const policy::Finding& finding : after.findings) {
-      const OwnerReference& faulted = trial.patched.object.owners.at(finding.reference.value());
-      EXPECT_TRUE(std::ranges::any_of(before.findings, [&](const policy::Finding& earlier) {
-        return trial.write.object.owners.at(earlier.reference.value()).uid == faulted.uid;
-      })) << finding.message();
+      EXPECT_TRUE(is_the_writers(finding, before, trial)) << finding.message();
     }
   });
 }

@@ -85,8 +85,10 @@ TEST_F(Stored, RepairMendsWhatIsProvablyBad) {
 }
 
 TEST_F(Stored, RepairNeverLeavesAnObjectToBeCollected) {
-  for (const Write& write : {stored("v1:Secret:copy leaving"), stored("v1:Secret:copy hidden"),
-                             at_cluster_scope(stored("settings example.com/v1:Tracker:hidden"))}) {
+  for (const Write& write :
+       {stored("v1:Secret:copy leaving"), stored("v1:Secret:copy held"),
+        stored("", {{controller_key, "ConfigMap/forsaken"}}), stored("v1:Secret:copy hidden"),
+        at_cluster_scope(stored("settings example.com/v1:Tracker:hidden"))}) {
     const Plan plan = repair(write);
     EXPECT_FALSE(plan.changes()) << plan.summary();
     EXPECT_EQ(plan.warnings, Strings{"left as it is: after the change, no owner would provably keep it."});
@@ -134,6 +136,8 @@ TEST_F(Stored, UndoLeavesWhatIsNotOursOrNotSafe) {
       {"no record", stored("settings*")},
       {"another object's record", stored("settings*", {{filled_key, record_of("settings", "", "there")}})},
       {"only a dead owner would remain", stored("settings* gone", {{filled_key, record_of("settings")}})},
+      {"only a terminating owner would remain",
+       stored("settings* held", {{filled_key, record_of("settings")}})},
       {"a failed lookup", stored("settings*", {{filled_key, record_of("settings", "slow*")}})},
       {"terminating", terminating(stored("settings*", {{filled_key, record_of("settings")}}))},
   };

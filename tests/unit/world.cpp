@@ -117,6 +117,7 @@ World::World() {
   add("here", "held", pending);
   add("here", "leaving", foreground);
   add("here", "releasing", orphan);
+  add("here", "forsaken", none, "gone*");
   add("there", "far");
   add("", "tracker");
   add("here", "v1:Secret:twin", none, "settings*");

@@ -28,11 +28,11 @@ policy::Write at_cluster_scope(policy::Write write);
 /// It holds:
 /// - in "here", the ConfigMaps settings, other and third; and three that are terminating: held (by a
 ///   finalizer), leaving (in the foreground) and releasing (as an orphaning);
+/// - in "here", the ConfigMap forsaken, whose own owner is gone;
 /// - in "there", the ConfigMap far;
 /// - the cluster-scoped Tracker.example.com tracker;
-/// - Secrets to copy, with their controllers: here/twin (settings), there/source (tracker), there/local
-/// (far),
-///   there/bereft (a Tracker that is gone) and there/unowned.
+/// - Secrets to copy, with their controllers: here/twin (settings), there/source (tracker),
+///   there/local (far), there/bereft (a Tracker that is gone) and there/unowned.
 ///
 /// A lookup of the name "slow" times out, and one of "hidden" is forbidden.
 class World final : public policy::Facts {

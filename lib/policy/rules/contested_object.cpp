@@ -7,6 +7,7 @@
 #include <set>
 
 #include "kube/names.hpp"
+#include "policy/filled_record.hpp"
 #include "policy/rules/phrases.hpp"
 #include "text/quote.hpp"
 
@@ -30,6 +31,12 @@ auto group_and_kind(const kube::OwnerReference& reference) {
   return std::pair(kube::split_api_version(reference.api_version).group, std::string_view(reference.kind));
 }
 
+/// Whether the entry is one that the mutating hook added, and so no claim of the writer's.
+bool was_filled_in(const kube::OwnerReference& owner, const kube::Object& object) {
+  const auto record = owner.is_controller() ? FilledRecord::own(object) : std::nullopt;
+  return record && record->uid == owner.uid && find_uid(record->replaces, owner.uid) == nullptr;
+}
+
 constexpr const char* one_object_each = "Give each owner its own object, or make them agree.";
 
 }  // namespace
@@ -50,7 +57,7 @@ std::optional<Explanation> second_claim(const Write& write) {
   }
   for (const kube::OwnerReference& owner : write.object.owners) {
     const auto rival = staying.find(group_and_kind(owner));
-    if (!old_uids.contains(owner.uid) && rival != staying.end()) {
+    if (!old_uids.contains(owner.uid) && rival != staying.end() && !was_filled_in(owner, write.object)) {
       return Explanation{
           .problem = fmt::format("this write adds {} as an owner beside {} and rewrites {}.", describe(owner),
                                  describe(*rival->second), list_some(write.content.keys, text::quote)),
