@@ -19,7 +19,8 @@ Task<std::string> Discovery::refresh(async::Time since, async::Time deadline) {
   async::Loop* loop = co_await async::this_loop();
   while (last_attempt_ < since) {
     if (!std::exchange(running_, true)) {
-      loop->spawn(run_refresh());
+      // A request that hangs holds up every later refresh, so it may not outlast its caller by much.
+      loop->spawn(run_refresh(std::max(deadline, Clock::now() + 3s)));
     }
     const bool ended = co_await ended_.wait(deadline);
     if (!ended) {
@@ -29,13 +30,13 @@ Task<std::string> Discovery::refresh(async::Time since, async::Time deadline) {
   co_return last_success_ < since ? failure_ : "";
 }
 
-Task<> Discovery::run_refresh() {
+Task<> Discovery::run_refresh(async::Time deadline) {
   co_await async::sleep_until(last_attempt_ + 100ms);
   const async::Time began = Clock::now();
-  std::string failure = co_await check_started();
+  std::string failure = co_await check_started(deadline);
   for (Document& document : documents_) {
     if (failure.empty()) {
-      failure = co_await fetch(document);
+      failure = co_await fetch(document, deadline);
     }
   }
   if (failure.empty()) {
@@ -48,8 +49,9 @@ Task<> Discovery::run_refresh() {
   ended_.notify();
 }
 
-Task<std::string> Discovery::check_started() {
+Task<std::string> Discovery::check_started(async::Time deadline) {
   Call call;
+  call.deadline = deadline;
   call.path.emplace_back("readyz");
   call.query.emplace_back("exclude", "etcd");
   call.query.emplace_back("exclude", "etcd-readiness");
@@ -63,8 +65,9 @@ Task<std::string> Discovery::check_started() {
   co_return starting ? "the API server is still starting" : "";
 }
 
-Task<std::string> Discovery::fetch(Document& document) {
+Task<std::string> Discovery::fetch(Document& document, async::Time deadline) {
   Call call;
+  call.deadline = deadline;
   call.path.push_back(document.path);
   call.accept = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json";
   call.etag = document.etag;

@@ -26,10 +26,10 @@ class Discovery {
     codec::Discovered content;
   };
 
-  async::Task<> run_refresh();
+  async::Task<> run_refresh(async::Time deadline);
   /// An API server that is starting answers discovery without the custom kinds.
-  async::Task<std::string> check_started();
-  async::Task<std::string> fetch(Document& document);
+  async::Task<std::string> check_started(async::Time deadline);
+  async::Task<std::string> fetch(Document& document, async::Time deadline);
   void rebuild_catalog();
 
   ApiClient& api_;

@@ -15,6 +15,7 @@ class IndexedKind {
     filling,
     healthy,
     failing,    ///< Out of date. It still knows namespaces, which never change, but approves nothing.
+    forbidden,  ///< As failing, but the role may leave the kind out on purpose.
     unindexed,  ///< The kind cannot be watched.
   };
 

@@ -35,7 +35,7 @@ class Watcher {
       if (reply.status == 404) {
         co_return;
       }
-      note_outcome(reply);
+      note_outcome(reply, pause > shortest_pause);
       if (std::exchange(kind_.used, false)) {
         last_used = Clock::now();
       }
@@ -50,17 +50,21 @@ class Watcher {
   }
 
  private:
-  void note_outcome(const Reply& reply) {
+  void note_outcome(const Reply& reply, bool after_trouble) {
     if (reply.status == gone) {
-      version_.clear();  // The old table goes on answering until the new one is whole.
-    } else if (!reply.ok() && kind_.state() != State::failing) {
-      kind_.set_state(State::failing);
+      version_.clear();
+    }
+    // A table that was current until its watch expired goes on answering until the new one is whole.
+    const bool trusted = reply.ok() || (reply.status == gone && !after_trouble);
+    const State failure = reply.status == 403 ? State::forbidden : State::failing;
+    if (!trusted && kind_.state() != failure) {
+      kind_.set_state(failure);
       log::warn("watch failing", {{"resource", resource_.qualified_name()}, {"reason", reply.explanation()}});
     }
   }
 
   void note_healthy() {
-    if (kind_.state() == State::failing) {
+    if (kind_.state() == State::failing || kind_.state() == State::forbidden) {
       log::info("watch recovered", {{"resource", resource_.qualified_name()}});
     }
     kind_.set_state(State::healthy);

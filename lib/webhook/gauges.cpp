@@ -14,8 +14,10 @@ void sample(const Status& status, const cluster::Index& index, const engine::Loo
 
   using State = cluster::IndexedKind::State;
   metrics.index_objects.Set(static_cast<double>(index.count_objects()));
-  for (const auto& [state, name] :
-       {std::pair{State::filling, "filling"}, {State::healthy, "healthy"}, {State::failing, "failing"}}) {
+  for (const auto& [state, name] : {std::pair{State::filling, "filling"},
+                                    {State::healthy, "healthy"},
+                                    {State::failing, "failing"},
+                                    {State::forbidden, "forbidden"}}) {
     metrics.watches.Add({{"state", name}}).Set(static_cast<double>(index.count_kinds(state)));
   }
 

@@ -104,7 +104,12 @@ class Service {
 
   void follow_policy_file() {
     reloaders_.emplace_back(ReloadRecord("policy", metrics_), std::vector{options_.policy_file},
-                            [this](const Reloader::Contents& files) {
+                            [this, starting = true](const Reloader::Contents& files) mutable {
+                              // More likely a write that failed than a wish for the defaults.
+                              if (!std::exchange(starting, false) && files[0].empty()) {
+                                throw std::runtime_error(text::quote(options_.policy_file) +
+                                                         " is empty; write {} for the default policy");
+                              }
                               status_.policy = std::make_shared<policy::Policy>(
                                   config::parse_policy(files[0], options_.policy_file));
                             });
@@ -139,7 +144,10 @@ class Service {
   /// Unknown kinds prompt a refresh of their own. This one notices the kinds that go away.
   Task<> discover_regularly() {
     for (std::string last_failure;;) {
-      const std::string failure = co_await source_.refresh(Clock::now(), async::Time::max());
+      // Reviews queue behind it, so it is given long only once that has proved necessary.
+      const bool routine = status_.discovered && last_failure.empty();
+      const async::Time deadline = routine ? Clock::now() + 3s : async::Time::max();
+      const std::string failure = co_await source_.refresh(Clock::now(), deadline);
       status_.discovered |= failure.empty();
       if (std::exchange(last_failure, failure) != failure && !failure.empty()) {
         note_discovery_failure(failure);

@@ -39,7 +39,7 @@ def test_rights_are_withdrawn_and_given_back(control_plane, api, namespace, prox
             api.delete(binding)
             wait_until(lambda: not api.allows(user, "list", "configmaps"), "the rights to be gone")
             proxy.end_watches()  # Rights are checked only when a watch begins.
-            wait_until(lambda: server.metric("ownerguard_watches", state="failing"), "the watch to fail")
+            wait_until(lambda: server.metric("ownerguard_watches", state="forbidden"), "the watch to fail")
             api.delete(doomed)
             successor = traffic.new_owner(doomed["metadata"]["name"])
             for owner in (doomed, successor):

@@ -1,13 +1,14 @@
 """Watches break and requests are throttled under steady reviews. The index loses no change."""
 
 import itertools
+import threading
 
 import pytest
 
 from tests.harness.fault_proxy import GONE, GONE_EVENT, Refusal
 from tests.harness.objects import config_map, dangling, reference
-from tests.harness.outcomes import (ELSEWHERE, MISSING, UNAVAILABLE, fill, judge, wait_until_forgotten,
-                                    wait_until_indexed)
+from tests.harness.outcomes import (ELSEWHERE, MISSING, UNAVAILABLE, UNRESOLVABLE, fill, judge,
+                                    wait_until_forgotten, wait_until_indexed)
 from tests.harness.waiting import wait_until
 
 pytest_plugins = ["tests.harness.fault_fixtures"]
@@ -56,6 +57,51 @@ def test_410_makes_a_new_index(api, namespace, proxy, steady, how):
             assert judge(server, "default", reference(owner)) == ELSEWHERE
     refused = ["watch" if request.is_watch else "page" for request in proxy.seen if request.refused]
     assert refused == ["watch"] * ("as_event" not in how) + ["page"] * ("expired_pages" in how)
+
+
+def test_an_index_that_missed_an_outage_approves_nothing_until_it_is_listed_again(api, proxy, steady):
+    relisting, released = threading.Event(), threading.Event()
+
+    def hold_the_list(exchange):
+        if exchange.route.endswith("/configmaps") and not {"watch", "fieldSelector"} & set(exchange.query):
+            relisting.set()
+            released.wait(30)
+
+    with steady(proxy.kubeconfig()) as traffic:
+        server, doomed = traffic.server, traffic.indexed_owner()
+        with traffic.disturbed():
+            proxy.refuse = lambda exchange: Refusal(500, "InternalError") if exchange.is_watch else None
+            proxy.end_watches()
+            wait_until(lambda: server.metric("ownerguard_watches", state="failing"), "the watch to fail")
+            proxy.refuse = hold_the_list
+            wait_until(lambda: proxy.watches, "the watch to be accepted")
+            proxy.silence_watches()
+            api.delete(doomed)
+            proxy.end_watches(GONE_EVENT)
+            try:
+                assert relisting.wait(30)
+                assert judge(server, traffic.namespace, reference(doomed)) == MISSING
+            finally:
+                released.set()
+
+
+def test_a_discovery_request_that_hangs_is_given_up(proxy, steady):
+    hung, released = threading.Event(), threading.Event()
+
+    def hang_once(exchange):
+        if exchange.route == "/apis" and not hung.is_set():
+            hung.set()
+            released.wait(60)
+
+    with steady(proxy.kubeconfig()) as traffic:
+        def verdict():
+            return judge(traffic.server, traffic.namespace, dangling(kind="Unheard"), timeout=3)
+        proxy.refuse = hang_once
+        try:
+            assert verdict() == UNAVAILABLE
+            assert UNRESOLVABLE in [verdict() for _ in range(4)]
+        finally:
+            released.set()
 
 
 def test_429_is_no_verdict_and_retry_after_is_honoured(api, proxy, steady):

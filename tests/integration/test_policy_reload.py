@@ -85,10 +85,12 @@ def test_symlink_swaps_drop_no_review(server, volume):
     assert server.metric("ownerguard_reloads_total", subject="policy", result="success") == 4
 
 
-@pytest.mark.parametrize("damage", ["mistake", "removal"])
+@pytest.mark.parametrize("damage", ["mistake", "removal", "truncation"])
 def test_a_bad_file_keeps_the_last_good_policy_until_it_is_mended(server, volume, damage):
     if damage == "mistake":
         volume.publish(policy("denny"))
+    elif damage == "truncation":
+        volume.publish("")
     else:
         volume.file.resolve().unlink()
     wait_until(lambda: failing(server), "the failure to be noticed")
