@@ -18,10 +18,14 @@ namespace fs = std::filesystem;
 
 std::set<std::string> files_under(const std::string& folder) {
   std::set<std::string> files;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+  std::set<fs::path> visited{fs::canonical(folder)};  // Links can form a cycle.
+  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink);
+       entry != fs::end(entry); ++entry) {
     const std::string extension = text::lower_case(entry->path().extension().string());
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();  // .git, and the ..data of a mounted ConfigMap.
+    // Such as .git, and the ..data of a mounted ConfigMap.
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || (entry->is_directory() && !visited.insert(fs::canonical(*entry)).second)) {
+      entry.disable_recursion_pending();
     } else if (!entry->is_directory() &&
                (extension == ".yaml" || extension == ".yml" || extension == ".json")) {
       files.insert(entry->path().string());
@@ -94,7 +98,8 @@ Manifests read_manifests(const std::vector<InputFile>& files) {
   for (const InputFile& input : files) {
     const bool piped = input.path == "-";
     const std::string file = piped ? "<stdin>" : input.path;
-    for (Node& document : parse_documents(text::read_file(piped ? "/dev/stdin" : file), file)) {
+    for (Node& document :
+         parse_documents(piped ? text::read_standard_input() : text::read_file(file), file)) {
       add_document(std::move(document), input, file, manifests);
     }
   }

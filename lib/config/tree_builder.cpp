@@ -95,8 +95,12 @@ void TreeBuilder::finish_map(Node& map) const {
   std::set<std::string_view> keys;
   for (const Node& member : map.children) {
     if (!keys.insert(member.key).second) {
-      fail(member.line, fmt::format("duplicate key {}; it is already on line {}", text::quote(member.key),
-                                    map[member.key].line));
+      // A Secret's value that has lost its indentation is read as keys.
+      const bool secret = std::ranges::any_of(open_, [](const Open& outer) {
+        return outer.key && (outer.key->text == "data" || outer.key->text == "stringData");
+      });
+      fail(member.line, fmt::format("duplicate key{}; it is already on line {}",
+                                    secret ? "" : " " + text::quote(member.key), map[member.key].line));
     }
   }
   const auto merge = std::ranges::find(map.children, "<<", &Node::key);

@@ -224,3 +224,12 @@ class TestInput:
         unnamed = secret("here", None, generateName="copy-")
         report = offline.check(unnamed, policy=rule(owner="ConfigMap/owner"))
         assert (report.status, report["summary"]["patched"]) == (0, 1)
+
+
+def test_a_linked_folder_is_read_and_a_cycle_of_links_ends(offline, tmp_path):
+    base = write_yaml(tmp_path / "base/doomed.yaml", secret("here", "doomed", [dangling()])).parent
+    overlay = write_yaml(tmp_path / "overlay/sound.yaml", secret("here", "sound")).parent
+    (overlay / "base").symlink_to(base)
+    (base / "overlay").symlink_to(overlay)
+    report = offline.report("check", "-f", overlay)
+    assert (report.status, len(report["results"])) == (1, 2)
