@@ -4,12 +4,13 @@ mode: enforce
 # The policy file, inline. The mutating webhook's registration is derived from it.
 policy: {}
 
-# Never sent to the webhook. Nor are the release's own namespace and OpenShift's run levels 0 and 1.
-excludedNamespaces: [kube-system, kube-node-lease]
+# Never sent to the webhook, besides kube-system, kube-node-lease, the release's own namespace and OpenShift's
+# run levels 0 and 1.
+excludedNamespaces: []
 
 image:
-  # No image is published. Build the Dockerfile, push it, and name it here.
-  repository: localhost/ownerguard
+  # Required. No image is published: build the Dockerfile, push it, and name it here.
+  repository: ""
   tag: ""     # the chart's appVersion if empty
   digest: ""  # sha256:..., used instead of the tag
   pullPolicy: IfNotPresent
@@ -85,7 +86,7 @@ repair:
   schedule: "17 * * * *"
   # If false, annotations and copiers' marks count too, whoever wrote them.
   rulesOnly: true
-  # What it may change. OpenShift also requires `delete` of whoever changes an ownerReference.
+  # What it looks at and may change. OpenShift also requires `delete` of whoever changes an ownerReference.
   writes:
     - apiGroups: [""]
       resources: [secrets, configmaps]

@@ -57,8 +57,8 @@ def test_the_values_decide_what_it_mends(api, store, run_job, namespace, owner, 
         assert bool(controller(api.get(obj))) == (states.get(obj["metadata"]["name"]) == "applied")
 
 
-def test_a_kind_that_it_may_not_write_fails_the_job(api, store, run_job, namespace, owner):
+def test_a_kind_that_it_may_not_write_is_passed_over(api, store, run_job, namespace, owner):
     store(secret(namespace, "ruled", **RULED))
     store(workload("Deployment", namespace, "web", **RULED))
     report = run_job()
-    assert (report.status, report.states) == (2, {"ruled": "applied", "web": "failed"})
+    assert (report.status, report.states) == (0, {"ruled": "applied"})

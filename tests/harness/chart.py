@@ -20,6 +20,7 @@ NAME = "ownerguard"
 
 def helm(*arguments, values=None, check=True):
     given = [] if values is None else ["--values=-"]
+    values = {"image": {"repository": "localhost/ownerguard"}, **(values or {})}
     result = subprocess.run(
         [program("helm"), *map(str, arguments), *given], input=json.dumps(values, ensure_ascii=False),
         capture_output=True, text=True, timeout=120)

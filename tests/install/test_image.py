@@ -53,7 +53,8 @@ def test_it_is_the_version_that_the_chart_names(image, instance):
 
 def test_it_holds_one_hardened_program_and_is_small(instance):
     root = Path(buildah("mount", instance))
-    assert {path.name for path in root.glob("**/*bin/*")} == {"ownerguard", "kubectl-ownerguard"}
+    assert {path.name for path in root.glob("**/*bin/*")} == {
+        "ownerguard", "kubectl-ownerguard", "kubectl_complete-ownerguard"}
     assert (root / "var/lib/dpkg/status.d/libssl3").exists()
     assert_hardened(root / "usr/bin/ownerguard")
     size = sum(path.lstat().st_size for path in root.rglob("*") if not path.is_dir())

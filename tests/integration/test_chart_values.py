@@ -39,7 +39,7 @@ def write_rights(objects):
 
 
 def test_the_chart_passes_helm_lint():
-    helm("lint", "--strict", "--kube-version=1.34.0", CHART)
+    helm("lint", "--strict", "--kube-version=1.34.0", CHART, values={})
 
 
 def test_the_drift_check_passes_until_the_chart_changes(tmp_path):
@@ -140,12 +140,36 @@ def test_the_repair_job_is_optional_and_gets_no_reviews(mode, rules_only, flags)
     assert "CronJob" not in [obj["kind"] for obj in render({})]
     objects = render({"mode": mode, "repair": {"enabled": True, "rulesOnly": rules_only}})
     job = only(objects, "CronJob")["spec"]["jobTemplate"]["spec"]["template"]
-    assert job["spec"]["containers"][0]["args"][3:] == flags
+    assert job["spec"]["containers"][0]["args"][3:] == ["--resources=secrets,configmaps", *flags]
     assert job["spec"]["serviceAccountName"] == f"{NAME}-repair"
     assert not only(objects, "Service")["spec"]["selector"].items() <= job["metadata"]["labels"].items()
 
 
+def test_the_repair_job_looks_at_what_it_may_write():
+    writes = [{"apiGroups": groups, "resources": resources, "verbs": ["patch"]} for groups, resources in [
+        ([""], ["secrets"]), (["apps", "batch"], ["*"]), (["*"], ["widgets"])]]
+    text = template({"repair": {"enabled": True, "writes": writes}}).stdout
+    assert '"--resources=secrets,*.apps,*.batch,widgets*"' in text
+
+
+def test_excluding_a_namespace_does_not_include_the_control_plane():
+    for entry in entries(render({"excludedNamespaces": ["velero"]})):
+        excluded = entry["namespaceSelector"]["matchExpressions"][0]["values"]
+        assert excluded == ["kube-system", "kube-node-lease", "velero", NAME]
+
+
 @pytest.mark.parametrize("values, cause", [
+    ({"image": {}}, "set image.repository"),
+    ({"ports": {"admin": 9443}}, "must differ"),
+    ({"certificates": {"lifetime": "9s"}}, "at least 10s"),
+    ({"certificates": {"lifetime": "1h", "caLifetime": "179m"}}, "three times")])
+def test_values_with_which_the_server_could_not_start_are_refused(values, cause):
+    result = template(values, check=False)
+    assert result.returncode != 0 and cause in result.stderr, result.stderr
+
+
+@pytest.mark.parametrize("values, cause", [
+    ({"policy": {"actions": {"self-owner": "denny"}}}, "self-owner"),
     ({"mode": "audit"}, "mode"),
     ({"replica": 3}, "replica"),
     ({"ports": {"webhook": 443}}, "webhook"),

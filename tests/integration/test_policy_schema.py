@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from tests.harness import examples
+from tests.harness.chart import CHART
 from tests.harness.paths import ROOT
 from tests.harness.process import ownerguard
 from tests.harness.reviews import RECORDED_OWNERS
@@ -73,6 +74,7 @@ BAD = [
     matching("{kinds: [Secret]}"),
     matching("{resources: secrets}"),
     matching("{resources: []}"),
+    matching("{resources: [pods/status]}"),
     matching("{names: ['']}"),
     matching("{names: [[a]]}"),
     matching("{labels: [a]}"),
@@ -94,6 +96,13 @@ def verdicts(tmp_path):
 
 def test_the_schema_is_a_schema():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
+
+
+def test_the_chart_holds_the_same_schema():
+    chart = json.loads((CHART / "values.schema.json").read_text())
+    assert chart["properties"]["policy"]["properties"] == SCHEMA["properties"]
+    differing = [name for name, value in SCHEMA["definitions"].items() if chart["definitions"][name] != value]
+    assert differing == ["globsByKey"], "only label values are stricter there"
 
 
 @pytest.mark.parametrize("name", examples.NAMES)

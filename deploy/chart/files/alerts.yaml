@@ -43,7 +43,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.pod }} cannot watch a kind of owner."
-          description: Its log names the kind. Check that the kind is served, and that the role covers it.
+          description: Its log names the kind. Check that its API is answering.
 
       - alert: OwnerguardReloadFailing
         expr: ownerguard_reload_failing == 1

@@ -39,6 +39,10 @@ subjects:
   - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .root.Release.Namespace | quote }}}
 {{- end }}
 
+{{- define "ownerguard.excludedNamespaces" -}}
+{{ concat (list "kube-system" "kube-node-lease") .Values.excludedNamespaces (list .Release.Namespace) | uniq | toJson }}
+{{- end }}
+
 {{- define "ownerguard.dnsName" -}}
 {{ .Release.Name }}.{{ .Release.Namespace }}.svc
 {{- end }}
@@ -64,7 +68,7 @@ imagePullSecrets:
 
 {{- define "ownerguard.container" -}}
 {{- with .Values.image -}}
-image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
+image: "{{ required "set image.repository: no image is published" .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
 imagePullPolicy: {{ .pullPolicy }}
 {{- end }}
 terminationMessagePolicy: FallbackToLogsOnError

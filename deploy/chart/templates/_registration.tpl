@@ -26,7 +26,7 @@ namespaceSelector:
   matchExpressions:
     - key: kubernetes.io/metadata.name
       operator: NotIn
-      values: {{ append .Values.excludedNamespaces .Release.Namespace | uniq | toJson }}
+      values: {{ include "ownerguard.excludedNamespaces" . }}
     - key: openshift.io/run-level
       operator: NotIn
       values: ["0", "1"]

@@ -5,6 +5,19 @@
 {{ toYaml .Values.repair.writes }}
 {{- end }}
 
+{{/* The job looks only at what it may patch. */}}
+{{- define "ownerguard.repairResources" -}}
+{{- $names := list }}
+{{- range $rule := .Values.repair.writes }}
+{{- range $group := $rule.apiGroups }}
+{{- range $rule.resources }}
+{{- $names = append $names (eq $group "*" | ternary (print . "*") (print . "." $group | trimSuffix ".")) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- $names | uniq | join "," }}
+{{- end }}
+
 {{- if .Values.repair.enabled -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -41,6 +54,7 @@ spec:
                 - repair
                 - --all-namespaces
                 - --policy=/etc/ownerguard/config/policy.yaml
+                - {{ print "--resources=" (include "ownerguard.repairResources" .) | quote }}
                 {{- if eq .Values.mode "enforce" }}
                 - --apply
                 {{- end }}

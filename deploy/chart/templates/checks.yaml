@@ -1,0 +1,17 @@
+{{- /* What the schema cannot say. A server that does not start leaves the data entry refusing writes. */ -}}
+
+{{- define "ownerguard.seconds" -}}
+{{ mul (regexFind "[0-9]+" .) (get (dict "s" 1 "m" 60 "h" 3600) (regexFind "[smh]" .)) }}
+{{- end }}
+
+{{- with .Values.certificates }}
+{{- $lifetime := include "ownerguard.seconds" .lifetime | int64 }}
+{{- $caLifetime := include "ownerguard.seconds" .caLifetime | int64 }}
+{{- if and (eq .source "self") (or (lt $lifetime 10) (lt $caLifetime (mul 3 $lifetime))) }}
+{{- fail "certificates.lifetime must be at least 10s, and caLifetime at least three times as long" }}
+{{- end }}
+{{- end }}
+
+{{- if eq (int .Values.ports.webhook) (int .Values.ports.admin) }}
+{{- fail "ports.webhook and ports.admin must differ" }}
+{{- end }}
