@@ -386,6 +386,12 @@ class ControllerPlanner {
     FilledRecord record = existing != nullptr
                               ? *existing
                               : FilledRecord{.uid = controller.uid, .replaces = std::move(displaced)};
+    if (find_uid(plan_.before.references, controller.uid) == nullptr &&
+        find_uid(stored_, controller.uid) == nullptr) {
+      // An earlier entry with this uid has since been removed, so this one is wholly ours.
+      std::erase_if(record.replaces,
+                    [&](const OwnerReference& entry) { return entry.uid == controller.uid; });
+    }
     record.place_at(write_.object);
     record.copied = declaration_.copied;
     std::string text = record.to_string();
