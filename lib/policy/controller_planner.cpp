@@ -8,7 +8,7 @@
 #include "kube/names.hpp"
 #include "policy/annotations.hpp"
 #include "policy/declaration.hpp"
-#include "policy/filled_record.hpp"
+#include "policy/ledger.hpp"
 #include "policy/validation.hpp"
 #include "policy/wanted_controller.hpp"
 #include "text/quote.hpp"
@@ -101,8 +101,6 @@ class ControllerPlanner {
   }
 
   void fill() {
-    written_record_ = FilledRecord::own(write_.object);
-    stored_record_ = write_.old ? FilledRecord::own(*write_.old) : std::nullopt;
     if (declaration_.type == Type::named) {
       wanted_ = kube::describe(declaration_.kind, declaration_.name);
     }
@@ -130,8 +128,8 @@ class ControllerPlanner {
       return reference.uid == owner.uid && reference.is_controller();
     });
     OwnerReferences displaced;
-    if (in_place && recorded(owner.uid) == nullptr) {
-      if (!written_record_) {
+    if (in_place && ledger_.find(owner.uid) == nullptr) {
+      if (!ledger_.written()) {
         return true;
       }
       displaced = {*find_controller(plan_.after.references)};  // The record names an earlier controller.
@@ -167,7 +165,7 @@ class ControllerPlanner {
   /// A renamed copy of a filled object keeps the labels and marks that made a rule match the original.
   bool is_backup() {
     const auto foreign = FilledRecord::on(write_.object);
-    if (!foreign || foreign->uid.empty() || written_record_ || stored_record_ ||
+    if (!foreign || foreign->uid.empty() || ledger_.written() || ledger_.stored() ||
         foreign->name == write_.object.name || declaration_.rule == nullptr) {
       return false;
     }
@@ -218,7 +216,7 @@ class ControllerPlanner {
         }
       } else if (fact.dangles()) {
         vacancy = kept.size();
-      } else if (const OwnerReference* plain = before_we_flagged(reference)) {
+      } else if (const OwnerReference* plain = ledger_.before_we_flagged(reference)) {
         reference.controller = plain->controller;
         kept.push_back(std::move(reference));
       } else if (may_replace(reference)) {
@@ -284,7 +282,6 @@ class ControllerPlanner {
   /// either. So what we did to them has to stay, whatever is declared now, or that writer would be locked
   /// out.
   void restore_if_needed(const kube::Object& old) {
-    stored_record_ = FilledRecord::own(old);
     const OwnerReference* ours = undone_by_write(old);
     if (ours == nullptr || opts_out(write_.object) || right_to_delete() != Right::refused) {
       return;
@@ -295,7 +292,7 @@ class ControllerPlanner {
     } else if (owner.state == OwnerFact::State::found && owner.deletion <= kube::Deletion::pending) {
       plan_.after.references = stored_;
       warn_put_back(*ours);
-      if (stored_record_) {
+      if (ledger_.stored()) {
         record(*ours, {});
       }
     }
@@ -304,12 +301,12 @@ class ControllerPlanner {
   /// The stored entry that we added or flagged, if to undo that is all that the write does to the references.
   const OwnerReference* undone_by_write(const kube::Object& old) {
     const OwnerReferences& written = plan_.after.references;
-    const OwnerReference* ours =
-        stored_record_ ? find_uid(stored_, stored_record_->uid) : find_controller(stored_);
+    const auto& record = ledger_.stored();
+    const OwnerReference* ours = record ? find_uid(stored_, record->uid) : find_controller(stored_);
     if (ours == nullptr) {
       return nullptr;
     }
-    if (stored_record_) {
+    if (record) {
       return only_drops(*ours, stored_, written) || only_unflags(*ours, stored_, written) ? ours : nullptr;
     }
     const bool promoted = only_unflags(*ours, stored_, written) &&
@@ -333,22 +330,8 @@ class ControllerPlanner {
     return permission.state;
   }
 
-  const FilledRecord* recorded(std::string_view uid) const {
-    if (written_record_ && written_record_->uid == uid) {
-      return &*written_record_;
-    }
-    return stored_record_ && stored_record_->uid == uid ? &*stored_record_ : nullptr;
-  }
-
-  /// The plain owner that this controller was, if we only set its flag. The entry is then not ours to remove.
-  const OwnerReference* before_we_flagged(const OwnerReference& controller) const {
-    const FilledRecord* record = recorded(controller.uid);
-    const OwnerReference* earlier = record != nullptr ? find_uid(record->replaces, controller.uid) : nullptr;
-    return earlier != nullptr && !earlier->is_controller() ? earlier : nullptr;
-  }
-
   bool is_managed(const OwnerReference& controller) {
-    if (recorded(controller.uid) != nullptr) {
+    if (ledger_.find(controller.uid) != nullptr) {
       return true;
     }
     if (!write_.old) {
@@ -376,31 +359,13 @@ class ControllerPlanner {
     if (still_declared) {
       plan_.shortfall.reset();
     }
-    if (recorded(controller->uid) != nullptr || (!still_declared && is_managed(*controller))) {
+    if (ledger_.find(controller->uid) != nullptr || (!still_declared && is_managed(*controller))) {
       record(*controller, {*controller});
     }
   }
 
   void record(const OwnerReference& controller, OwnerReferences displaced) {
-    const FilledRecord* existing = recorded(controller.uid);
-    FilledRecord record = existing != nullptr
-                              ? *existing
-                              : FilledRecord{.uid = controller.uid, .replaces = std::move(displaced)};
-    if (find_uid(plan_.before.references, controller.uid) == nullptr &&
-        find_uid(stored_, controller.uid) == nullptr) {
-      // An earlier entry with this uid has since been removed, so this one is wholly ours.
-      std::erase_if(record.replaces,
-                    [&](const OwnerReference& entry) { return entry.uid == controller.uid; });
-    }
-    record.place_at(write_.object);
-    record.copied = declaration_.copied;
-    std::string text = record.to_string();
-    // Past the API server's limit on annotations, the record would fail the whole write.
-    constexpr std::size_t annotation_limit = std::size_t{256} << 10U;
-    const std::size_t others = write_.object.annotation_bytes - plan_.before.filled.value_or("").size();
-    if (others + filled_annotation.size() + text.size() <= annotation_limit) {
-      plan_.after.filled = std::move(text);
-    }
+    ledger_.record(controller, std::move(displaced), declaration_.copied, plan_);
   }
 
   const Policy& policy_;
@@ -409,8 +374,7 @@ class ControllerPlanner {
   Plan& plan_;
   const OwnerReferences& stored_;
   const Declaration declaration_;
-  std::optional<FilledRecord> written_record_;  ///< Only this object's own, as is the next.
-  std::optional<FilledRecord> stored_record_;
+  const Ledger ledger_{write_};
   std::string wanted_;  ///< The wanted controller, in words.
 };
 
