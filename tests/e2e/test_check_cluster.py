@@ -92,7 +92,7 @@ def test_an_owner_that_may_not_be_read_is_a_warning(api, commands_as, namespace)
     assert report.status == 0 and warning.startswith("unchecked-owner: ")
 
 
-def test_the_uid_in_the_manifest_of_an_owner_to_be_created_counts_for_nothing(api, commands, namespace, owner):
+def test_the_uid_of_an_owner_that_is_yet_to_be_created_counts_for_nothing(api, commands, namespace, owner):
     """As when an export is applied to another cluster."""
     copy = secret(namespace, "copy", [reference(owner)])
     assert commands.check(dict(owner), copy).status == 0
