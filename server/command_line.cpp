@@ -80,6 +80,9 @@ void add_scope(CLI::App& command, commands::AuditOptions& options) {
   command.add_option("--resources", options.resources, "Only these kinds, such as secrets,deployments.apps")
       ->delimiter(',')
       ->type_name("KIND");
+  command
+      .add_flag("--ignore-not-found", options.ignore_not_found, "Pass over --resources that are not served")
+      ->needs("--resources");
   // The collector takes up to 30 s to notice a new kind.
   add_duration(command, "--settle", options.settle, "40s",
                "How long to let the garbage collector finish a deletion");

@@ -15,6 +15,7 @@ struct Job {
   const policy::Policy& policy;
   std::string ns;                      ///< Empty for the whole cluster.
   std::vector<std::string> resources;  ///< Kinds, or globs of `plural.group`. Empty for every kind.
+  bool ignore_not_found = false;       ///< Whether one of `resources` may name nothing.
   /// How long the collector may leave a dangling reference alone before that counts as a finding.
   async::Clock::duration settle;
   std::function<void(const std::string&)> progress;

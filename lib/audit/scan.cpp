@@ -117,15 +117,18 @@ class Scanner {
 
   void choose_resources() {
     result_.resources = catalog_.preferred();
-    for (const std::string& word : job_.resources) {
-      if (std::ranges::none_of(result_.resources,
-                               [&](const auto& resource) { return names(word, resource); })) {
-        result_.coverage.unread.push_back({word, "no such resource is served"});
-      }
-    }
     std::erase_if(result_.resources, [&](const kube::Resource& resource) {
       return !holds_objects_of_its_own(resource) || !in_scope(resource);
     });
+    for (const std::string& word : job_.resources) {
+      if (!job_.ignore_not_found && std::ranges::none_of(result_.resources, [&](const auto& resource) {
+            return names(word, resource);
+          })) {
+        result_.coverage.unread.push_back(
+            {word, job_.ns.empty() ? "it names no resource that can be listed"
+                                   : "it names no resource that can be listed in a namespace"});
+      }
+    }
     for (const std::string& api_version : catalog_.stale()) {
       // What it serves is not known, so any glob may cover it.
       if (job_.resources.empty() || std::ranges::any_of(job_.resources, is_glob)) {
@@ -142,7 +145,7 @@ class Scanner {
   }
 
   bool names(const std::string& word, const kube::Resource& resource) const {
-    return text::matches_glob(word, resource.qualified_name()) ||
+    return text::matches_glob(word, resource.plural + '.' + resource.group) ||
            std::ranges::any_of(catalog_.resolve(word),
                                [&](const kube::Resource* meant) { return *meant == resource; });
   }

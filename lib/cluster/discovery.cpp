@@ -19,8 +19,7 @@ Task<std::string> Discovery::refresh(async::Time since, async::Time deadline) {
   async::Loop* loop = co_await async::this_loop();
   while (last_attempt_ < since) {
     if (!std::exchange(running_, true)) {
-      // A request that hangs holds up every later refresh, so it may not outlast its caller by much.
-      loop->spawn(run_refresh(std::max(deadline, Clock::now() + 3s)));
+      loop->spawn(run_refresh(std::max(deadline, Clock::now() + patience_)));
     }
     const bool ended = co_await ended_.wait(deadline);
     if (!ended) {
@@ -43,6 +42,7 @@ Task<> Discovery::run_refresh(async::Time deadline) {
     rebuild_catalog();
     last_success_ = began;
   }
+  patience_ = std::clamp<Clock::duration>(2 * (Clock::now() - began), least_patience, 1min);
   failure_ = failure;
   last_attempt_ = began;
   running_ = false;

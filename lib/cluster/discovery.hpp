@@ -32,7 +32,11 @@ class Discovery {
   async::Task<std::string> fetch(Document& document, async::Time deadline);
   void rebuild_catalog();
 
+  static constexpr std::chrono::seconds least_patience{3};
+
   ApiClient& api_;
+  /// A refresh that hangs holds up all later ones. So each gets twice the time that the last one took.
+  async::Clock::duration patience_ = least_patience;
   std::array<Document, 2> documents_{{{.path = "api"}, {.path = "apis"}}};
   kube::Catalog catalog_;
   bool changed_ = false;

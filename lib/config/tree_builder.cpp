@@ -81,6 +81,7 @@ void TreeBuilder::add(Node node, Anchor anchor) {
       if (node.type == Node::Type::list || node.type == Node::Type::map) {
         fail(node.line, "a key must be a string; is this a template that has not been rendered?");
       }
+      may_hold_secrets_ |= node.text == "data" || node.text == "stringData";
       parent.key = std::move(node);
       return;
     }
@@ -95,12 +96,9 @@ void TreeBuilder::finish_map(Node& map) const {
   std::set<std::string_view> keys;
   for (const Node& member : map.children) {
     if (!keys.insert(member.key).second) {
-      // A Secret's value that has lost its indentation is read as keys.
-      const bool secret = std::ranges::any_of(open_, [](const Open& outer) {
-        return outer.key && (outer.key->text == "data" || outer.key->text == "stringData");
-      });
-      fail(member.line, fmt::format("duplicate key{}; it is already on line {}",
-                                    secret ? "" : " " + text::quote(member.key), map[member.key].line));
+      fail(member.line,
+           fmt::format("duplicate key{}; it is already on line {}",
+                       may_hold_secrets_ ? "" : " " + text::quote(member.key), map[member.key].line));
     }
   }
   const auto merge = std::ranges::find(map.children, "<<", &Node::key);

@@ -56,6 +56,10 @@ Task<Repair> repair(Finder& finder, const Policy& policy, const Write& stored, M
     Repair repair{.plan = policy::plan_repair(policy, stored, fill, facts)};
     policy::Inspection before = policy::inspect(policy, stored, facts);
     repair.collector_will_act = before.collector_will_act;
+    if (!repair.plan.changes() && repair.plan.undecided.empty()) {
+      const policy::Verdict& verdict = before.verdict;
+      repair.plan.undecided = verdict.notes.empty() ? verdict.undecided : verdict.notes.front();
+    }
     repair.found = in_scope(std::move(before.verdict), fill);
     repair.unmended =
         repair.plan.changes()

@@ -176,9 +176,13 @@ class ControllerPlanner {
     if (chosen_by_name || copy_of_source) {
       return false;
     }
+    const std::string original = text::quote(foreign->name + foreign->generate_name);
     warn(fmt::format("{} was not applied to this copy of {}. Remove the annotation {} to have it adopted.",
-                     declaration_.origin(), text::quote(foreign->name + foreign->generate_name),
-                     filled_annotation));
+                     declaration_.origin(), original, filled_annotation));
+    if (find_controller(plan_.after.references) != nullptr) {
+      note_shortfall(fmt::format("it is a copy of {}; remove its controller and the annotation {}", original,
+                                 filled_annotation));
+    }
     return true;
   }
 

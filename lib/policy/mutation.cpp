@@ -35,14 +35,14 @@ bool stripping_dooms(const kube::Object& object, Facts& facts, Plan& plan) {
     return false;
   }
   Survey after(object, plan.after.references, {}, facts);
-  if (after.outlook() == Outlook::lasting ||
-      Survey(object, plan.before.references, {}, facts).outlook() != Outlook::lasting) {
+  if (after.outlook() <= Outlook::kept ||
+      Survey(object, plan.before.references, {}, facts).outlook() > Outlook::kept) {
     return false;
   }
   if (const std::string failure = after.first_failure(); !failure.empty()) {
     plan.undecided = "another owner could not be checked: " + failure;
   }
-  return after.outlook() == Outlook::doomed;
+  return after.outlook() != Outlook::unproved;
 }
 
 }  // namespace

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "kube/names.hpp"
 #include "policy/controller_planner.hpp"
 #include "policy/filled_record.hpp"
-#include "policy/survey.hpp"
+#include "policy/lineage.hpp"
 #include "policy/validation.hpp"
 
 namespace ownerguard::policy {
@@ -42,30 +41,13 @@ void remove_faults(const Actions& actions, const kube::Object& object, Facts& fa
   plan.remove(std::move(verdict.findings));
 }
 
-/// Whether the plan attaches a controller that has lost its own owners, and so is next in a cascade.
-bool attaches_a_doomed_controller(const kube::Object& object, Facts& facts, const Plan& plan) {
-  const kube::OwnerReference* controller = find_controller(plan.after.references);
-  if (controller == nullptr || find_uid(plan.before.references, controller->uid) != nullptr) {
-    return false;
-  }
-  const KindFact kind =
-      facts.kind(kube::qualify(controller->kind, kube::split_api_version(controller->api_version).group));
-  return std::ranges::any_of(kind.candidates, [&](const kube::Resource& resource) {
-    const kube::Object owner = facts.object(resource, resource.scope_for(object.ns), controller->name).object;
-    const Outlook outlook = Survey(owner, owner.owners, {}, facts).outlook();
-    return outlook == Outlook::doomed || outlook == Outlook::fading;
-  });
-}
-
 void abandon_unless_safe(const kube::Object& object, Facts& facts, Plan& plan) {
-  Survey survey(object, plan.after.references, {}, facts);
-  if (plan.undecided.empty() &&
-      (plan.after.references == plan.before.references ||
-       (survey.outlook() == Outlook::lasting && !attaches_a_doomed_controller(object, facts, plan)))) {
-    return;
-  }
   if (plan.undecided.empty()) {
-    plan.undecided = survey.first_failure();
+    Lineage lineage(facts);
+    if (plan.after.references == plan.before.references || lineage.keeps(object, plan.after.references)) {
+      return;
+    }
+    plan.undecided = lineage.failure();
   }
   plan.warnings = {"left as it is: after the change, no owner would provably keep it."};
   plan.after = plan.before;

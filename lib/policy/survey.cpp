@@ -81,7 +81,7 @@ const Survey::Tally& Survey::tally() {
       const std::string_view uid = reference(position).uid;
       tally.several_keep |= tally.keeping_uid.value_or(uid) != uid;
       tally.keeping_uid = uid;
-      tally.lasting_owner |= owner.deletion == kube::Deletion::none;
+      tally.living_owner |= owner.deletion == kube::Deletion::none;
     }
   }
   return tally;
@@ -104,8 +104,11 @@ Fate Survey::fate(std::size_t dangling_position) {
 
 Outlook Survey::outlook() {
   const Tally& all = tally();
-  if (references_.empty() || all.stalled || all.lasting_owner) {
-    return Outlook::lasting;
+  if (references_.empty() || all.stalled) {
+    return Outlook::permanent;
+  }
+  if (all.living_owner) {
+    return Outlook::kept;
   }
   if (all.unknown || all.unreadable) {
     return Outlook::unproved;

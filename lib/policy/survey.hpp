@@ -24,9 +24,10 @@ enum class Fate : std::uint8_t {
 
 /// How long an object's references keep it in being.
 enum class Outlook : std::uint8_t {
-  lasting,
-  fading,    ///< Only owners that are being deleted keep it.
-  unproved,  ///< It depends on an owner that could not be read.
+  permanent,  ///< The collector has nothing to go by.
+  kept,       ///< By an owner that is not being deleted.
+  fading,     ///< Only owners that are being deleted keep it.
+  unproved,   ///< It depends on an owner that could not be read.
   doomed,
 };
 
@@ -62,7 +63,7 @@ class Survey {
   struct Tally {
     std::optional<std::string_view> keeping_uid;
     bool several_keep = false;
-    bool lasting_owner = false;
+    bool living_owner = false;
     bool stalled = false;
     bool unreadable = false;
     bool unknown = false;

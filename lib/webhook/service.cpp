@@ -103,16 +103,17 @@ class Service {
   }
 
   void follow_policy_file() {
-    reloaders_.emplace_back(ReloadRecord("policy", metrics_), std::vector{options_.policy_file},
-                            [this, starting = true](const Reloader::Contents& files) mutable {
-                              // More likely a write that failed than a wish for the defaults.
-                              if (!std::exchange(starting, false) && files[0].empty()) {
-                                throw std::runtime_error(text::quote(options_.policy_file) +
-                                                         " is empty; write {} for the default policy");
-                              }
-                              status_.policy = std::make_shared<policy::Policy>(
-                                  config::parse_policy(files[0], options_.policy_file));
-                            });
+    reloaders_.emplace_back(
+        ReloadRecord("policy", metrics_), std::vector{options_.policy_file},
+        [this, starting = true](const Reloader::Contents& files) mutable {
+          // More likely a write that failed than a wish for the defaults.
+          if (!std::exchange(starting, false) && files[0].find_first_not_of(" \t\r\n") == std::string::npos) {
+            throw std::runtime_error(text::quote(options_.policy_file) +
+                                     " is empty; write {} for the default policy");
+          }
+          status_.policy =
+              std::make_shared<policy::Policy>(config::parse_policy(files[0], options_.policy_file));
+        });
   }
 
   void follow_certificate_files() {
@@ -144,9 +145,7 @@ class Service {
   /// Unknown kinds prompt a refresh of their own. This one notices the kinds that go away.
   Task<> discover_regularly() {
     for (std::string last_failure;;) {
-      // Reviews queue behind it, so it is given long only once that has proved necessary.
-      const bool routine = status_.discovered && last_failure.empty();
-      const async::Time deadline = routine ? Clock::now() + 3s : async::Time::max();
+      const async::Time deadline = status_.discovered ? Clock::now() + 3s : async::Time::max();
       const std::string failure = co_await source_.refresh(Clock::now(), deadline);
       status_.discovered |= failure.empty();
       if (std::exchange(last_failure, failure) != failure && !failure.empty()) {

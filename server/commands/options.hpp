@@ -54,6 +54,7 @@ struct AuditOptions {
   std::string ns;
   bool all_namespaces = false;
   std::vector<std::string> resources;
+  bool ignore_not_found = false;
   std::chrono::milliseconds settle{};
 };
 

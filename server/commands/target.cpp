@@ -71,6 +71,7 @@ audit::Job Target::job(const AuditOptions& options, const policy::Policy& policy
           .policy = policy,
           .ns = options.all_namespaces ? "" : choose_namespace(options.ns),
           .resources = options.resources,
+          .ignore_not_found = options.ignore_not_found,
           .settle = api_ != nullptr ? options.settle : std::chrono::milliseconds(0),
           .progress = [line = std::make_shared<output::ProgressLine>()](const std::string& text) {
             line->show(text);

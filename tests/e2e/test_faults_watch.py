@@ -2,12 +2,13 @@
 
 import itertools
 import threading
+import time
 
 import pytest
 
 from tests.harness.fault_proxy import GONE, GONE_EVENT, Refusal
-from tests.harness.objects import config_map, dangling, reference
-from tests.harness.outcomes import (ELSEWHERE, MISSING, UNAVAILABLE, UNRESOLVABLE, fill, judge,
+from tests.harness.objects import config_map, crd, dangling, manifest, reference
+from tests.harness.outcomes import (ALLOWED, ELSEWHERE, MISSING, UNAVAILABLE, UNRESOLVABLE, fill, judge,
                                     wait_until_forgotten, wait_until_indexed)
 from tests.harness.waiting import wait_until
 
@@ -102,6 +103,15 @@ def test_a_discovery_request_that_hangs_is_given_up(proxy, steady):
             assert UNRESOLVABLE in [verdict() for _ in range(4)]
         finally:
             released.set()
+
+
+def test_discovery_that_is_slow_is_given_longer(api, proxy, steady):
+    with steady(proxy.kubeconfig()) as traffic:
+        api.install_crd(crd("Gadget"))
+        gadget = api.create(manifest("example.com/v1", "Gadget", traffic.namespace, "new"))
+        proxy.refuse = lambda exchange: time.sleep(3.5) if exchange.route == "/apis" else None
+        verdicts = (judge(traffic.server, traffic.namespace, reference(gadget), timeout=3) for _ in range(10))
+        assert ALLOWED in verdicts
 
 
 def test_429_is_no_verdict_and_retry_after_is_honoured(api, proxy, steady):

@@ -164,8 +164,23 @@ def test_only_the_named_resources_are_touched(api, repair, namespace, owner):
     api.create(secret(namespace, "named", annotations=controlled_by(owner)))
     api.create(config_map(namespace, "not-named", annotations=controlled_by(owner)))
     assert repair("--resources=Secret,*.apps").states == {"named": "applied"}
-    misspelt = repair("--resources=sekrets")
-    assert misspelt.status == 2 and "sekrets" in misspelt.stderr
+    for nothing_here in ("sekrets", "clusterroles"):
+        report = repair(f"--resources={nothing_here}")
+        assert report.status == 2 and nothing_here in report.stderr
+
+
+def test_nothing_is_tied_to_a_cascade_that_has_begun(control_plane, api, repair, namespace):
+    chain = [api.create(config_map(namespace, "top", finalizers=["example.com/wait"]))]
+    for name in ("middle", "bottom"):
+        chain.append(api.create(config_map(namespace, name, [reference(chain[-1])])))
+    api.delete(chain[0])
+    copies = [api.create(secret(namespace, "declared", annotations=controlled_by(chain[-1]))),
+              api.create(secret(namespace, "misspelt", [reference(chain[-1], apiVersion="core/v1")]))]
+    assert repair().states == {"declared": "left", "misspelt": "left"}
+    api.patch(chain[0], {"metadata": {"finalizers": None}})
+    api.wait_gone(chain[-1])
+    control_plane.wait_for_collector()
+    assert [api.get(copy) for copy in copies] == copies
 
 
 def test_a_namespace_that_does_not_exist_is_not_clean(commands):

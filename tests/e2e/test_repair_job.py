@@ -62,3 +62,13 @@ def test_a_kind_that_it_may_not_write_is_passed_over(api, store, run_job, namesp
     store(workload("Deployment", namespace, "web", **RULED))
     report = run_job()
     assert (report.status, report.states) == (0, {"ruled": "applied"})
+
+
+@pytest.mark.parametrize("groups, resources, mended", [
+    (["", "apps"], ["secrets", "deployments"], ["ruled", "web"]), ([""], ["*"], ["ruled"]),
+], ids=["pairs that are not served", "the core group alone"])
+def test_it_looks_at_what_its_rule_covers(store, run_job, namespace, owner, groups, resources, mended):
+    store(secret(namespace, "ruled", **RULED))
+    store(workload("Deployment", namespace, "web", **RULED))
+    report = run_job(writes=[{"apiGroups": groups, "resources": resources, "verbs": ["patch"]}])
+    assert (report.status, report.states) == (0, dict.fromkeys(mended, "applied"))

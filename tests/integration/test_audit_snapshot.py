@@ -116,3 +116,9 @@ class TestRepair:
 
     def test_a_snapshot_cannot_be_applied_to(self, offline):
         assert "--apply" in error_line(offline.run("repair", "--apply"))
+
+
+def test_an_unchecked_owner_does_not_let_repair_pass(offline, snapshot):
+    snapshot.create(secret("here", "copy", [dangling(apiVersion="apps/v1", kind="Deployment")]))
+    report = offline.repair()
+    assert (report.status, report.states) == (2, {"copy": "failed"})

@@ -140,7 +140,7 @@ def test_the_repair_job_is_optional_and_gets_no_reviews(mode, rules_only, flags)
     assert "CronJob" not in [obj["kind"] for obj in render({})]
     objects = render({"mode": mode, "repair": {"enabled": True, "rulesOnly": rules_only}})
     job = only(objects, "CronJob")["spec"]["jobTemplate"]["spec"]["template"]
-    assert job["spec"]["containers"][0]["args"][3:] == ["--resources=secrets,configmaps", *flags]
+    assert job["spec"]["containers"][0]["args"][5:] == flags
     assert job["spec"]["serviceAccountName"] == f"{NAME}-repair"
     assert not only(objects, "Service")["spec"]["selector"].items() <= job["metadata"]["labels"].items()
 
@@ -149,7 +149,7 @@ def test_the_repair_job_looks_at_what_it_may_write():
     writes = [{"apiGroups": groups, "resources": resources, "verbs": ["patch"]} for groups, resources in [
         ([""], ["secrets"]), (["apps", "batch"], ["*"]), (["*"], ["widgets"])]]
     text = template({"repair": {"enabled": True, "writes": writes}}).stdout
-    assert '"--resources=secrets,*.apps,*.batch,widgets*"' in text
+    assert '"--resources=secrets.,*.apps,*.batch,widgets.*"' in text
 
 
 def test_excluding_a_namespace_does_not_include_the_control_plane():

@@ -106,7 +106,7 @@ def test_a_snapshot_that_cannot_be_used(offline, snapshot, command, text, word):
 @pytest.mark.parametrize("data", [
     f"data: {{a: {MARKER}]", f"data: *{MARKER}", f'data: "\\{MARKER}"', f'data: "\\x{MARKER}"',
     f"data: {{a: b}} {MARKER}: c: d", f"  annotations: {{a: [{MARKER}]}}",
-    f"stringData:\n  users:\n    {MARKER}: a\n    {MARKER}: b",
+    f"stringData:\n  users: |\n{MARKER}: a\n{MARKER}: b",
 ])
 def test_an_error_does_not_quote_the_file(complaint, data):
     assert "hunter2" not in complaint(f"{HEAD}{data}\n")

@@ -90,7 +90,7 @@ def test_a_bad_file_keeps_the_last_good_policy_until_it_is_mended(server, volume
     if damage == "mistake":
         volume.publish(policy("denny"))
     elif damage == "truncation":
-        volume.publish("")
+        volume.publish("\n")
     else:
         volume.file.resolve().unlink()
     wait_until(lambda: failing(server), "the failure to be noticed")

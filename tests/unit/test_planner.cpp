@@ -279,6 +279,7 @@ TEST_F(Planner, OptingOutIsUnderstoodAsPeopleWriteIt) {
 TEST_F(Planner, StripNeverRemovesAllThatKeepsAnObject) {
   policy = policy_of("actions: {unresolvable-owner: strip, missing-owner: warn}");
   expect(create("x.io/v1:Gadget:g gone"), "x.io/v1:Gadget:g gone");
+  expect(create("x.io/v1:Gadget:g held"), "x.io/v1:Gadget:g held");
   expect(create("x.io/v1:Gadget:g gone other"), "gone other");
   expect(create("x.io/v1:Gadget:g gone", settings), "gone settings*");
   expect(create("x.io/v1:Gadget:g"), "");

@@ -64,6 +64,13 @@ TEST_F(Stored, AuditExplainsAMissingOrWrongController) {
   }
 }
 
+TEST_F(Stored, AuditReportsACopyThatStillHasTheOriginalsController) {
+  policy = rule("owner: ConfigMap/settings");
+  const kube::StringMap copied{{filled_key, record_of("other", "", "here", "original")}};
+  EXPECT_EQ(outline_of(audit(stored("other*", copied)).verdict.findings), "warn wrong-controller");
+  EXPECT_EQ(outline_of(audit(stored("", copied)).verdict.findings), "");
+}
+
 TEST_F(Stored, RepairMendsWhatIsProvablyBad) {
   const std::vector<std::array<std::string, 3>> cases{
       {"settings* other", "settings* other", ""},

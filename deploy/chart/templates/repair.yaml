@@ -11,7 +11,7 @@
 {{- range $rule := .Values.repair.writes }}
 {{- range $group := $rule.apiGroups }}
 {{- range $rule.resources }}
-{{- $names = append $names (eq $group "*" | ternary (print . "*") (print . "." $group | trimSuffix ".")) }}
+{{- $names = append $names (print . "." $group) }}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -55,6 +55,7 @@ spec:
                 - --all-namespaces
                 - --policy=/etc/ownerguard/config/policy.yaml
                 - {{ print "--resources=" (include "ownerguard.repairResources" .) | quote }}
+                - --ignore-not-found
                 {{- if eq .Values.mode "enforce" }}
                 - --apply
                 {{- end }}
