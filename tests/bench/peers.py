@@ -8,8 +8,9 @@ from pathlib import Path
 
 from tests.harness.api import Api
 from tests.harness.certificates import Authority
-from tests.harness.commands import kubeconfig, write_yaml
+from tests.harness.commands import write_yaml
 from tests.harness.endpoint import Endpoint
+from tests.harness.objects import kubeconfig
 from tests.harness.paths import ROOT, program
 from tests.harness.process import Process, free_port
 
