@@ -1,5 +1,7 @@
 #include "http/server.hpp"
 
+#include <netinet/tcp.h>
+
 #include <algorithm>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/redirect_error.hpp>
@@ -28,6 +30,9 @@ error_code listen_on(Acceptor& acceptor, const tcp::endpoint& endpoint) {
     return error;
   }
   acceptor.set_option(Acceptor::reuse_address(true));
+  // The kernel holds a connection until its first bytes are in, so a flood cannot evict a probe before then.
+  const int longest_hold_in_seconds = 1;
+  setsockopt(acceptor.native_handle(), IPPROTO_TCP, TCP_DEFER_ACCEPT, &longest_hold_in_seconds, sizeof(int));
   if (endpoint.address().is_v6()) {
     acceptor.set_option(asio::ip::v6_only(false));
   }

@@ -70,6 +70,14 @@ def test_thousands_of_connections(steady, kind, total):
         assert_crowd_is_thinned(traffic, kind, total, at_a_time=250, most=MOST_CONNECTIONS)
 
 
+def test_a_flood_between_a_probe_and_its_request_does_not_displace_it(control_plane, serve, cleanup):
+    server = serve("--kubeconfig", control_plane.kubeconfig)
+    probe, *_ = (cleanup.enter_context(connect(server.admin)) for _ in range(100))
+    assert status_of_reply(cleanup.enter_context(sending(server.admin, PROBE))) == 200
+    probe.sendall(PROBE)
+    assert status_of_reply(probe) == 200
+
+
 @pytest.mark.parametrize("kind", ["silent", "silent on the admin port", "idle after a request"])
 def test_few_descriptors(steady, kind):
     with steady(limits=["--nofile=128"]) as traffic:
