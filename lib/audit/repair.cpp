@@ -51,9 +51,11 @@ class Repairer {
           co_return Ruling::outdated;
         }
       }
-    } else if (!plan.warnings.empty() || !planned.unmended.empty()) {
+    } else if (!plan.warnings.empty()) {
       repair.state = Repair::State::left;
-      repair.reason = plan.warnings.empty() ? repair.reason : plan.warnings.front();
+      repair.reason = plan.warnings.front();
+    } else if (!planned.unmended.empty()) {
+      repair.state = Repair::State::left;
     } else {
       co_return Ruling::closed;
     }

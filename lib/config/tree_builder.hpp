@@ -40,8 +40,8 @@ class TreeBuilder {
   Node copy(const Node& node, std::size_t depth, int line);
 
   std::string file_;
-  bool may_hold_secrets_ =
-      false;  ///< A value that has lost its indentation is read as keys, so none is quoted.
+  /// A Secret's value that has lost its indentation is read as keys, so errors then quote none.
+  bool may_hold_secrets_ = false;
   std::size_t allowance_;
   std::vector<Open> open_;
   std::map<Anchor, Node> anchors_;

@@ -42,7 +42,7 @@ bool stripping_dooms(const kube::Object& object, Facts& facts, Plan& plan) {
   if (const std::string failure = after.first_failure(); !failure.empty()) {
     plan.undecided = "another owner could not be checked: " + failure;
   }
-  return after.outlook() != Outlook::unproved;
+  return after.outlook() == Outlook::doomed;
 }
 
 }  // namespace

@@ -110,10 +110,7 @@ Outlook Survey::outlook() {
   if (all.living_owner) {
     return Outlook::kept;
   }
-  if (all.unknown || all.unreadable) {
-    return Outlook::unproved;
-  }
-  return all.keeping_uid ? Outlook::fading : Outlook::doomed;
+  return all.unknown || all.unreadable ? Outlook::unproved : Outlook::doomed;
 }
 
 std::string Survey::first_failure() {

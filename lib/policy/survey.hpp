@@ -26,9 +26,8 @@ enum class Fate : std::uint8_t {
 enum class Outlook : std::uint8_t {
   permanent,  ///< The collector has nothing to go by.
   kept,       ///< By an owner that is not being deleted.
-  fading,     ///< Only owners that are being deleted keep it.
   unproved,   ///< It depends on an owner that could not be read.
-  doomed,
+  doomed,     ///< Every owner is gone, or is being deleted.
 };
 
 /// One object's references as the collector would see them. Facts are asked for only when needed, so a

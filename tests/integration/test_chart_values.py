@@ -140,7 +140,8 @@ def test_the_repair_job_is_optional_and_gets_no_reviews(mode, rules_only, flags)
     assert "CronJob" not in [obj["kind"] for obj in render({})]
     objects = render({"mode": mode, "repair": {"enabled": True, "rulesOnly": rules_only}})
     job = only(objects, "CronJob")["spec"]["jobTemplate"]["spec"]["template"]
-    assert job["spec"]["containers"][0]["args"][5:] == flags
+    scope = ["--resources=secrets.,configmaps.", "--ignore-not-found"]
+    assert job["spec"]["containers"][0]["args"][3:] == [*scope, *flags]
     assert job["spec"]["serviceAccountName"] == f"{NAME}-repair"
     assert not only(objects, "Service")["spec"]["selector"].items() <= job["metadata"]["labels"].items()
 
