@@ -5,6 +5,8 @@
 kubernetes_version=1.34.3
 helm_version=3.19.0
 go_version=1.26
+# tests/harness/etcd.py refuses an older one, and says why.
+oldest_etcd_version=3.5.13
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ownerguard
 for folder in kubernetes helm go debian; do
@@ -52,17 +54,53 @@ need_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
-# need_unpacked PROGRAM PACKAGE takes one program out of a package whose installation would start a service.
+# unpack PROGRAM PACKAGE [APT_OPTION...] copies one program out of a package into the cache.
+unpack() {
+  local scratch status=0
+  scratch=$(mktemp -d)
+  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "${@:3}" "$2") &&
+    dpkg-deb --extract "$scratch"/*.deb "$scratch" &&
+    install -D --target-directory="$cache/debian/bin" "$scratch"/usr/*bin/"$1" || status=$?
+  rm -r "$scratch"
+  # The shell may remember another copy of the program, from later on PATH.
+  hash -r
+  return "$status"
+}
+
+# need_unpacked PROGRAM PACKAGE is for a package whose installation would start a service.
 need_unpacked() {
   have "$1" && return
   echo "dev: unpacking $1 from $2 into $cache/debian" >&2
   refresh_apt "$2"
-  local scratch
-  scratch=$(mktemp -d)
-  (cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$2")
-  dpkg-deb --extract "$scratch"/*.deb "$scratch"
-  install -D --target-directory="$cache/debian/bin" "$scratch"/usr/*bin/"$1"
-  rm -r "$scratch"
+  unpack "$1" "$2"
+}
+
+# Prints the Debian mirrors that apt uses, and then Debian's own, because a mirror may carry only one release.
+debian_mirrors() {
+  {
+    # shellcheck disable=SC2016 # apt expands it
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Identifier: Packages'
+    echo http://deb.debian.org/debian/
+  } | awk '!seen[$0]++'
+}
+
+# unpack_from_debian_13 PROGRAM PACKAGE MIRROR gives apt a state of its own, so that the system's sources,
+# lists and pins neither apply nor change. Debian 12's keyring verifies Debian 13's archive.
+unpack_from_debian_13() {
+  local state status=0
+  state=$(mktemp -d)
+  mkdir -p "$state"/{empty,lists/partial}
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg target=Packages] $3 trixie main" \
+    >"$state/debian-13.list"
+  local setting options=()
+  for setting in Dir::Etc::SourceList="$state/debian-13.list" Dir::Etc::{Source,Preferences}Parts="$state/empty" \
+    Dir::{Etc::Preferences,State::Status}=/dev/null Dir::State::Lists="$state/lists" Dir::Cache="$state" \
+    APT::Default-Release=trixie APT::Sandbox::User="$(id -un)"; do
+    options+=(-o "$setting")
+  done
+  apt-get update -qq --error-on=any "${options[@]}" && unpack "$1" "$2" "${options[@]}" || status=$?
+  rm -r "$state"
+  return "$status"
 }
 
 from_conda_forge() {
@@ -94,6 +132,25 @@ need_kubernetes() {
   done
 }
 
+have_current_etcd() {
+  local version
+  version=$(etcd --version 2>/dev/null | sed -n 's/^etcd Version: //p') &&
+    printf '%s\n' "$oldest_etcd_version" "$version" | sort --version-sort --check=quiet
+}
+
+# Debian 12 and conda-forge have only etcd 3.4. Debian 13's build runs on Debian 12, and in the cache it
+# replaces or hides any older one.
+need_etcd() {
+  have_current_etcd && return
+  refresh_apt "etcd $oldest_etcd_version or later"
+  local mirror
+  for mirror in $(debian_mirrors); do
+    echo "dev: unpacking etcd from Debian 13's etcd-server into $cache/debian" >&2
+    unpack_from_debian_13 etcd etcd-server "$mirror" && have_current_etcd && return
+  done
+  fail "put etcd $oldest_etcd_version or later on PATH, and remove any older one from $cache/debian/bin"
+}
+
 need_helm() {
   have helm && return
   from_conda_forge helm kubernetes-helm="$helm_version" && return
@@ -123,7 +180,7 @@ need_test_libraries() {
 
 need_control_plane() {
   need_harness
-  need_unpacked etcd etcd-server
+  need_etcd
   need_kubernetes
 }
 

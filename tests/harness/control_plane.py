@@ -1,27 +1,30 @@
 """etcd, kube-apiserver and kube-controller-manager on loopback. With no nodes, Pods are stored, not run."""
 
 import json
-import os
 import secrets
-import shutil
 import subprocess
-import tempfile
 import uuid
 from pathlib import Path
 
 from .api import Api
 from .certificates import Authority
 from .endpoint import Endpoint
+from .etcd import Etcd
 from .objects import config_map, kubeconfig, reference
 from .paths import program
 from .process import Process, free_port
 from .waiting import wait_until
 
-# Whatever listens on a Service's clusterIP and port is reached through that Service, with no kube-proxy.
-SERVICE_RANGE = "127.96.0.0/16"
-
 # On by default in OpenShift.
 ENFORCE_OWNER_RIGHTS = "--enable-admission-plugins=OwnerReferencesPermissionEnforcement"
+
+
+def _service_range(port):
+    """Whatever listens on a clusterIP on loopback is reached through that Service, with no kube-proxy.
+
+    The range is made from the API server's port, so no two control planes hand out the same address.
+    """
+    return f"127.{port // 256}.{port % 256}.0/24"
 
 
 class ControlPlane:
@@ -38,7 +41,8 @@ class ControlPlane:
         self.api = Api(Endpoint(self.port, self.authority.client_context()), secrets.token_hex(16))
         self.url = self.api.endpoint.url
         self.kubeconfig = self.write_kubeconfig("admin", {"token": self.api.token})
-        self.etcd = self.api_server = self.controller_manager = None
+        self.etcd = Etcd(self.directory)
+        self.api_server = self.controller_manager = None
         self._api_server_flags = list(api_server_flags)
         self.audit_log = self.directory / "audit.log"
         if audit_policy:
@@ -47,16 +51,12 @@ class ControlPlane:
             self._api_server_flags += [f"--audit-policy-file={policy_file}",
                                        f"--audit-log-path={self.audit_log}"]
         self._controllers = controllers
-        self._etcd_endpoint = Endpoint(free_port())
         self._serving = self.authority.issue(self.directory / "pki/api-server")
         self._signing = self.authority.issue(self.directory / "pki/service-accounts")
 
     def __enter__(self):
-        # Debian's etcd cannot turn fsync off, so its data goes into memory where there is room.
-        roomy = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2 << 30
-        self._etcd_data = tempfile.mkdtemp(prefix="etcd-", dir="/dev/shm" if roomy else self.directory)
         try:
-            self._start_etcd()
+            self.etcd.start()
             self.start_api_server()
             if self._controllers:
                 self.start_controller_manager()
@@ -66,18 +66,36 @@ class ControlPlane:
         return self
 
     def __exit__(self, *_):
-        for process in (self.controller_manager, self.api_server, self.etcd):
+        for process in (self.controller_manager, self.api_server):
             if process:
                 process.stop()
-        shutil.rmtree(self._etcd_data)
+        self.etcd.discard()
+
+    def back_up_etcd(self):
+        """Returns what restore_etcd takes. No connection is broken."""
+        return self.etcd.back_up()
+
+    def restore_etcd(self, backup):
+        """Restarts etcd and the API server on the earlier data, so that resourceVersions go backwards.
+
+        A running controller manager is restarted too, because its watches would stay silent.
+        """
+        had_controllers = self.controller_manager is not None and self.controller_manager.running
+        if had_controllers:
+            self.stop_controller_manager()
+        self.kill_api_server()
+        self.etcd.restore(backup)
+        self.start_api_server()
+        if had_controllers:
+            self.start_controller_manager()
 
     def start_api_server(self):
         tokens = self.directory / "tokens.csv"
         tokens.write_text(f"{self.api.token},admin,admin,system:masters\n")
         self.api_server = self._launch(
-            "kube-apiserver", f"--etcd-servers={self._etcd_endpoint.url}", f"--secure-port={self.port}",
+            "kube-apiserver", f"--etcd-servers={self.etcd.url}", f"--secure-port={self.port}",
             "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
-            f"--service-cluster-ip-range={SERVICE_RANGE}",
+            f"--service-cluster-ip-range={_service_range(self.port)}",
             f"--tls-cert-file={self._serving}/tls.crt", f"--tls-private-key-file={self._serving}/tls.key",
             f"--client-ca-file={self.authority.certificate}", f"--token-auth-file={tokens}",
             "--authorization-mode=RBAC", f"--service-account-issuer={self.url}",
@@ -140,16 +158,6 @@ class ControlPlane:
              *map(str, arguments)], input=stdin, capture_output=True, text=True, timeout=120)
         assert result.returncode == 0 or not check, f"kubectl {arguments} failed: {result.stderr}"
         return result
-
-    def _start_etcd(self):
-        client, peer = self._etcd_endpoint.url, f"http://127.0.0.1:{free_port()}"
-        self.etcd = self._launch(
-            "etcd", f"--data-dir={self._etcd_data}", "--quota-backend-bytes=4000000000",
-            "--heartbeat-interval=20", "--election-timeout=100",
-            f"--listen-client-urls={client}", f"--advertise-client-urls={client}",
-            f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}",
-            f"--initial-cluster=default={peer}")
-        self.etcd.wait_for(lambda: self._etcd_endpoint.get("/health").status == 200, "etcd to be healthy")
 
     def _launch(self, name, *flags):
         return Process([program(name), *flags], self.directory / f"{name}.log")

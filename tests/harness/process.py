@@ -1,28 +1,51 @@
 """Child processes with a log file, and ports for them to listen on."""
 
+import contextlib
 import os
 import random
 import signal
 import socket
 import subprocess
+import threading
 
 from .paths import binary
 from .waiting import wait_until
-
-# Below the ephemeral range, so that no outgoing connection takes a port while its server restarts.
-_ports = iter(random.SystemRandom().sample(range(15000, 32000), 17000))
 
 # Keeps the binary away from the clusters of whoever runs the tests.
 NO_CLUSTER = {"KUBECONFIG": "/nonexistent", "KUBERNETES_SERVICE_HOST": "", "KUBERNETES_SERVICE_PORT": ""}
 
 
+_PORTS_IN_A_BLOCK = 100
+
+
+def _reserved_ports():
+    """Yields ports that no other test process will choose, even while nothing listens on them.
+
+    A block is reserved by binding a name in Linux's abstract socket namespace, which the kernel frees however
+    the process ends. The ports are below the ephemeral range, so no outgoing connection takes one either.
+    """
+    blocks = list(range(15000, 32000, _PORTS_IN_A_BLOCK))
+    random.SystemRandom().shuffle(blocks)
+    with contextlib.ExitStack() as reservations:
+        for first in blocks:
+            reservation = reservations.enter_context(socket.socket(socket.AF_UNIX))
+            try:
+                reservation.bind(f"\0ownerguard-tests-ports-{first}")
+            except OSError:
+                reservation.close()
+                continue
+            yield from range(first, first + _PORTS_IN_A_BLOCK)
+
+
+_ports = _reserved_ports()
+_ports_lock = threading.Lock()
+
+
 def free_port():
-    for port in _ports:
-        try:
-            with socket.create_server(("127.0.0.1", port)):
+    with _ports_lock:
+        for port in _ports:
+            with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
                 return port
-        except OSError:
-            continue
     raise OSError("no free port on loopback")
 
 
@@ -54,6 +77,16 @@ class Process:
 
     def send_signal(self, number):
         self._child.send_signal(number)
+
+    @contextlib.contextmanager
+    def frozen(self):
+        """Holds every thread of the process still."""
+        self.send_signal(signal.SIGSTOP)
+        try:
+            os.waitid(os.P_PID, self.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+            yield
+        finally:
+            self.send_signal(signal.SIGCONT)
 
     def wait(self, timeout=60):
         try:
