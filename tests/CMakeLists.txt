@@ -15,19 +15,31 @@ else()
 endif()
 
 # Each Python file is one pytest run. Debian's Python, because its packages are invisible to any other.
-function(ownerguard_pytest_suite folder timeout_seconds)
+# CTest starts the tests with the highest COST first, so that no long one is left to run alone at the end.
+# A run whose tests were all deselected, as slow ones are, is shown as skipped: see conftest.py.
+function(ownerguard_pytest_suite folder)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "WRAPPER;PROPERTIES")
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM name)
-    add_test(NAME ${folder}/${name} COMMAND /usr/bin/python3 -m pytest ${file}
+    add_test(NAME ${folder}/${name} COMMAND ${suite_WRAPPER} /usr/bin/python3 -m pytest ${file}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${folder}/${name} PROPERTIES
       LABELS ${folder}
-      TIMEOUT ${timeout_seconds}
-      ENVIRONMENT "OWNERGUARD_BINARY=$<TARGET_FILE:ownerguard>;OWNERGUARD_BUILD_DIR=${PROJECT_BINARY_DIR}")
+      SKIP_RETURN_CODE 77
+      ENVIRONMENT "OWNERGUARD_BINARY=$<TARGET_FILE:ownerguard>;OWNERGUARD_BUILD_DIR=${PROJECT_BINARY_DIR}"
+      ${suite_PROPERTIES})
   endforeach()
 endfunction()
 
-ownerguard_pytest_suite(integration 600)
-ownerguard_pytest_suite(e2e 900)
-ownerguard_pytest_suite(install 3600) # These compile the whole project again.
+ownerguard_pytest_suite(integration PROPERTIES TIMEOUT 600 COST 10)
+ownerguard_pytest_suite(e2e PROPERTIES TIMEOUT 900 COST 30)
+# These build the project again and share one image store. They take turns, and give way to the other tests.
+ownerguard_pytest_suite(install WRAPPER nice -n 19 PROPERTIES TIMEOUT 3600 COST 1000 RESOURCE_LOCK install)
+
+# The files that take about a minute or more, beside others on two cores.
+set_tests_properties(e2e/test_chart_lifecycle e2e/test_overload_connections PROPERTIES COST 140)
+set_tests_properties(
+  e2e/test_certificates_self_made e2e/test_chart_registration e2e/test_chart_scenarios e2e/test_differential
+  e2e/test_examples e2e/test_faults_cluster e2e/test_faults_silence e2e/test_faults_watch
+  e2e/test_overload_reviews e2e/test_patches e2e/test_repair_job PROPERTIES COST 70)

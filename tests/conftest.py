@@ -12,6 +12,20 @@ from tests.harness.objects import config_map  # noqa: E402
 from tests.harness.server import Server  # noqa: E402
 from tests.harness.webhooks import registered  # noqa: E402
 
+# The SKIP_RETURN_CODE in CMakeLists.txt.
+ALL_DESELECTED = 77
+_deselected = []
+
+
+def pytest_deselected(items):
+    _deselected.extend(items)
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """Tells a file whose tests were all left out, as slow ones are, from one with no tests, which fails."""
+    if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and _deselected:
+        session.exitstatus = ALL_DESELECTED
+
 
 @pytest.fixture(scope="module")
 def control_plane(request, tmp_path_factory):

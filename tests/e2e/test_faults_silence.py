@@ -1,5 +1,7 @@
 """A watch goes silent. Only the server's own deadline can end it, so this takes up to a minute."""
 
+import pytest
+
 from tests.harness.objects import reference
 from tests.harness.outcomes import ALLOWED, ELSEWHERE, MISSING, fill, filled_with, judge
 
@@ -7,6 +9,7 @@ pytest_plugins = ["tests.harness.fault_fixtures"]
 CONTROL_PLANE = {"controllers": None}
 
 
+@pytest.mark.slow
 def test_a_silent_watch_gives_no_wrong_uid_and_is_replaced(api, proxy, steady):
     with steady(proxy.kubeconfig()) as traffic:
         server, doomed = traffic.server, traffic.indexed_owner()

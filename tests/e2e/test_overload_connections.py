@@ -62,6 +62,7 @@ def assert_crowd_is_thinned(traffic, kind, total, at_a_time, most):
                    f"all but {most} connections to be closed", timeout=5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, total", [
     ("silent", 5000), ("silent on the admin port", 5000), ("idle after a request", 5000),
     ("stalled in a body", 1500)])
