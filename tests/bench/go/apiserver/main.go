@@ -1,7 +1,7 @@
 // A stand-in for the API server that can list a million owners in seconds, since it stores none of them.
 //
-// It serves discovery, paged lists of metadata, lists by name and idle watches. It grants every access review
-// and drops Events. Requests for the kind Stall are never answered. The benchmark steers it through:
+// It serves discovery, idle watches, and metadata by GET, in paged lists and in lists by name. It grants every
+// access review and drops Events. Requests for the kind Stall are never answered. The benchmark steers it through:
 //
 //	POST /control/relist    expires the watch of ReplicaSets, and answers with the span of the next list
 //	GET  /control/requests  counts every other request so far, apart from watches
@@ -14,7 +14,6 @@ import (
 	"io"
 	"log"
 	"net/http"
-	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -41,46 +40,57 @@ func reply(w http.ResponseWriter, code int, body any) {
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	io.Copy(io.Discard, r.Body)
 	w.Header().Set("Content-Type", "application/json")
-	resource := path.Base(r.URL.Path)
+	t := parseTarget(r.URL.Path)
 	switch {
 	case r.URL.Path == "/control/relist":
 		reply(w, http.StatusOK, s.relists.force(r.Context()))
 	case r.URL.Path == "/control/requests":
 		reply(w, http.StatusOK, document{"count": s.requests.Load()})
-	case resource == "stalls":
+	case t.resource == "stalls":
 		<-r.Context().Done()
 	case r.URL.Query().Has("watch"):
-		s.watch(w, r, resource)
+		s.watch(w, r, t.resource)
 	default:
 		s.requests.Add(1)
-		s.answer(w, r, resource)
+		s.answer(w, r, t)
 	}
 }
 
-func (s *server) answer(w http.ResponseWriter, r *http.Request, resource string) {
+func (s *server) answer(w http.ResponseWriter, r *http.Request, t target) {
 	switch {
 	case r.URL.Path == "/api":
 		reply(w, http.StatusOK, discovery(""))
 	case r.URL.Path == "/apis":
 		reply(w, http.StatusOK, discovery("apps", "example.com"))
-	case resource == "subjectaccessreviews":
+	case t.resource == "subjectaccessreviews":
 		reply(w, http.StatusCreated, document{"status": document{"allowed": true}})
 	case r.Method == http.MethodPost:
 		reply(w, http.StatusCreated, document{})
+	case t.name != "":
+		s.get(w, t)
 	default:
-		s.list(w, r, resource)
+		s.list(w, r, t)
 	}
 }
 
-func (s *server) list(w http.ResponseWriter, r *http.Request, resource string) {
-	objects, query := s.collections[resource], r.URL.Query()
+func (s *server) get(w http.ResponseWriter, t target) {
+	objects := s.collections[t.resource]
+	if position, found := objects.find(t.namespace, t.name); found {
+		objects.writeObject(w, position)
+	} else {
+		reply(w, http.StatusNotFound, t.notFound())
+	}
+}
+
+func (s *server) list(w http.ResponseWriter, r *http.Request, t target) {
+	objects, query := s.collections[t.resource], r.URL.Query()
 	out := writers.Get().(*bufio.Writer)
 	defer writers.Put(out)
 	out.Reset(w)
 	defer out.Flush()
 
 	if _, name, byName := strings.Cut(query.Get("fieldSelector"), "metadata.name="); byName {
-		if position, found := objects.find(path.Base(path.Dir(r.URL.Path)), name); found {
+		if position, found := objects.find(t.namespace, name); found {
 			objects.writeList(out, position, position+1, "")
 		} else {
 			objects.writeList(out, 0, 0, "")
@@ -89,7 +99,7 @@ func (s *server) list(w http.ResponseWriter, r *http.Request, resource string) {
 	}
 	from, _ := strconv.Atoi(query.Get("continue"))
 	limit, _ := strconv.Atoi(query.Get("limit"))
-	if from == 0 && resource == generatedResource {
+	if from == 0 && t.resource == generatedResource {
 		s.relists.sawFirstPage()
 	}
 	if to := from + limit; limit > 0 && to < objects.size() {

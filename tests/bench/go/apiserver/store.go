@@ -87,6 +87,12 @@ func (c collection) writeMetadata(w io.Writer, position int) {
 		uid[:4], uid[4:6], uid[6:8], uid[8:10], uid[10:])
 }
 
+func (c collection) writeObject(w io.Writer, position int) {
+	io.WriteString(w, `{"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1","metadata":`)
+	c.writeMetadata(w, position)
+	io.WriteString(w, "}")
+}
+
 func (c collection) writeList(w io.Writer, from, to int, continueToken string) {
 	fmt.Fprintf(w, `{"kind":"PartialObjectMetadataList","apiVersion":"meta.k8s.io/v1",`+
 		`"metadata":{"resourceVersion":"1","continue":%q},"items":[`, continueToken)
@@ -94,9 +100,7 @@ func (c collection) writeList(w io.Writer, from, to int, continueToken string) {
 		if position > from {
 			io.WriteString(w, ",")
 		}
-		io.WriteString(w, `{"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1","metadata":`)
-		c.writeMetadata(w, position)
-		io.WriteString(w, "}")
+		c.writeObject(w, position)
 	}
 	io.WriteString(w, "]}")
 }
