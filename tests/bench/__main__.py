@@ -8,8 +8,10 @@ import time
 import traceback
 from pathlib import Path
 
+from tests.harness.etcd import etcd_version
 from tests.harness.paths import ROOT
 
+from .other_writes import RATE
 from .sections import SECTIONS
 from .table import Row, render
 from .workbench import Workbench
@@ -41,6 +43,7 @@ def main():
     arguments = parse_arguments()
     # The servers are in sessions of their own, so only unwinding stops them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    setting = f"The real API server runs on etcd {etcd_version()}, beside {RATE} other writes a second."
     rows, failed = [], False
     for name in arguments.sections:
         print(f"{name}...", end=" ", file=sys.stderr, flush=True)
@@ -54,7 +57,7 @@ def main():
             rows.append(Row(f"The section {name}", "failed: see above", "runs to its end", False))
             failed = True
         print(f"{time.monotonic() - start:.0f} s", file=sys.stderr)
-    print(render(rows))
+    print(f"{render(rows)}\n\n{setting}")
     if arguments.quick:
         print("\nWith --quick, sizes are smaller and runs shorter than the targets assume.")
     return 2 if failed else int(any(row.met is False for row in rows))

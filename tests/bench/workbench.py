@@ -7,6 +7,7 @@ from tests.harness.control_plane import ControlPlane
 from tests.harness.server import Server
 
 from .cores import load_core, server_core
+from .other_writes import OtherWrites
 from .peers import GoWebhook, Nginx, SyntheticApiServer
 from .workloads import OWNERS, POD_CREATE
 
@@ -28,9 +29,11 @@ class Workbench:
         return Path(tempfile.mkdtemp(dir=self._root))
 
     def control_plane(self):
-        """With no controllers, which would compete for the cores and collect what a section plants."""
+        """With other writes going on. Controllers would take CPU time and collect what a section plants."""
         flags = ["--disable-admission-plugins=ServiceAccount"]
-        return self.keep(ControlPlane(self.new_directory(), flags, controllers=None))
+        plane = self.keep(ControlPlane(self.new_directory(), flags, controllers=None))
+        self.keep(OtherWrites(plane))
+        return plane
 
     def synthetic_cluster(self, generated=1000):
         """The owners that the recorded reviews name, and that many more ReplicaSets."""

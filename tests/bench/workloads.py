@@ -62,6 +62,11 @@ class Workload:
             review["request"]["oldObject"]["metadata"]["ownerReferences"] = stored
         return replace(self, name=name, body=json.dumps(review, separators=(",", ":")).encode(), **changes)
 
+    def written_by(self, user_info):
+        review = json.loads(self.body)
+        review["request"]["userInfo"] = user_info
+        return replace(self, body=json.dumps(review, separators=(",", ":")).encode())
+
 
 def _inflated(review):
     """To 1 MB, half in the old object and half in the new, with the escaped line ends of a real file."""

@@ -40,7 +40,7 @@ def measure(bench):
 
     costs = {workload: _costs(bench, servers, workload) for workload in SECONDS}
     pod, large = ({name: cost.cpu for name, cost in costs[each].items()} for each in (POD_CREATE, CONFIG_MAP))
-    yield ratio_at_most("CPU per Pod create, over nginx", pod[OURS], pod[FLOOR], 1.5)
+    yield ratio_at_most("CPU per Pod create, over nginx", pod[OURS], pod[FLOOR], 1.25)
     yield Row("CPU per Pod create, below Go", ratio(pod[GO], pod[OURS]), "at least 5x",
               pod[GO] >= 5 * pod[OURS])
     yield Row("CPU per Pod create, nginx itself below Go", ratio(pod[GO], pod[FLOOR]))
