@@ -4,8 +4,8 @@ mode: enforce
 # The policy file, inline. The mutating webhook's registration is derived from it.
 policy: {}
 
-# Never sent to the webhook, besides kube-system, kube-node-lease, the release's own namespace and OpenShift's
-# run levels 0 and 1.
+# Writes in these namespaces are never sent to the webhook. kube-system, kube-node-lease, the release's own
+# namespace and OpenShift's run levels 0 and 1 are always excluded.
 excludedNamespaces: []
 
 image:
@@ -19,6 +19,8 @@ image:
 rbac:
   # The kinds that may be listed and watched as owners. The default can read every Secret.
   # A reference to a kind that is left out is allowed, with a warning.
+  # Of these kinds, `get` is granted on the built-in ones, and in each API group that an entry or the policy
+  # names. It makes lookups quicker, so add an entry for the group of any other owner that annotations name.
   owners:
     - apiGroups: ["*"]
       resources: ["*"]
@@ -56,13 +58,15 @@ affinity: {}
 podAnnotations: {}
 podLabels: {}
 
-# For control planes that reach only certain ports (private GKE), or no Pod address (EKS with another CNI).
+# Change these if the control plane can reach only certain ports (private GKE), or cannot reach Pod addresses
+# (EKS with another CNI).
 ports:
   webhook: 9443
   admin: 8080
 hostNetwork: false
 
-# A priority level of our own, so that lookups never queue behind the writes that wait for them.
+# Gives the server its own priority level in the API server. Otherwise its lookups could queue behind the very
+# writes that are waiting for its answer.
 flowControl:
   enabled: true
   concurrencyShares: 20
@@ -84,7 +88,7 @@ monitoring:
 repair:
   enabled: false
   schedule: "17 * * * *"
-  # If false, annotations and copiers' marks count too, whoever wrote them.
+  # If false, it also acts on our annotations, and on those of reflector and replicator, whoever wrote them.
   rulesOnly: true
   # What it looks at and may change. OpenShift also requires `delete` of whoever changes an ownerReference.
   writes:

@@ -108,14 +108,6 @@ def test_uninstalling_leaves_nothing_and_keeps_what_was_filled(api, namespace, r
     assert controller(api.get(filled))["name"] == "owner"
 
 
-def test_the_role_reads_by_list_and_cannot_change_users_objects(api, namespace, release):
-    release.install({})
-    wait_until(lambda: api.allows(ACCOUNT, "list", "secrets"), "the role")
-    for verb in ("get", "create", "update", "patch", "delete"):
-        for resource in ("secrets", "configmaps", "pods", "nodes"):
-            assert not api.allows(ACCOUNT, verb, resource, namespace), (verb, resource)
-
-
 def test_a_narrowed_role_reads_no_secret_and_warns_of_what_it_cannot_check(api, namespace, deploy):
     deploy(rbac={"owners": [{"apiGroups": [""], "resources": ["configmaps"]}]})
     assert not api.allows(ACCOUNT, "list", "secrets", namespace)

@@ -1,10 +1,15 @@
 {{- define "ownerguard.serverRules" -}}
-# Owners are read by `list`, because `get` on everything would include nodes/proxy.
+# To index owners, and to read one by name where `get` is not granted.
 {{- range .Values.rbac.owners }}
 - apiGroups: {{ toJson .apiGroups }}
   resources: {{ toJson .resources }}
   verbs: [list, watch]
 {{- end }}
+# To read one owner quickly. `get` on everything would include nodes/proxy and pods/exec.
+{{- include "ownerguard.rules.get" . }}
+# To learn whether the admission plugin OwnerReferencesPermissionEnforcement is on.
+- nonResourceURLs: [/metrics]
+  verbs: [get]
 - apiGroups: [authorization.k8s.io]
   resources: [subjectaccessreviews]
   verbs: [create]

@@ -2,6 +2,7 @@
 - apiGroups: ["*"]
   resources: ["*"]
   verbs: [list]
+{{- include "ownerguard.rules.get" . }}
 {{ toYaml .Values.repair.writes }}
 {{- end }}
 
