@@ -64,10 +64,71 @@ metadata:
     app.kubernetes.io/instance: ownerguard
     app.kubernetes.io/name: ownerguard
 rules:
-  # Owners are read by `list`, because `get` on everything would include nodes/proxy.
+  # To index owners, and to read one by name where `get` is not granted.
   - apiGroups: ["*"]
     resources: ["*"]
     verbs: [list, watch]
+  # To read one owner quickly. `get` on everything would include nodes/proxy and pods/exec.
+  - apiGroups: [""]
+    resources: ["configmaps","endpoints","events","limitranges","namespaces","nodes","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","resourcequotas","secrets","serviceaccounts","services"]
+    verbs: [get]
+  - apiGroups: ["admissionregistration.k8s.io"]
+    resources: ["mutatingwebhookconfigurations","validatingadmissionpolicies","validatingadmissionpolicybindings","validatingwebhookconfigurations"]
+    verbs: [get]
+  - apiGroups: ["apiextensions.k8s.io"]
+    resources: ["customresourcedefinitions"]
+    verbs: [get]
+  - apiGroups: ["apiregistration.k8s.io"]
+    resources: ["apiservices"]
+    verbs: [get]
+  - apiGroups: ["apps"]
+    resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"]
+    verbs: [get]
+  - apiGroups: ["autoscaling"]
+    resources: ["horizontalpodautoscalers"]
+    verbs: [get]
+  - apiGroups: ["batch"]
+    resources: ["cronjobs","jobs"]
+    verbs: [get]
+  - apiGroups: ["certificates.k8s.io"]
+    resources: ["certificatesigningrequests"]
+    verbs: [get]
+  - apiGroups: ["coordination.k8s.io"]
+    resources: ["leases"]
+    verbs: [get]
+  - apiGroups: ["discovery.k8s.io"]
+    resources: ["endpointslices"]
+    verbs: [get]
+  - apiGroups: ["events.k8s.io"]
+    resources: ["events"]
+    verbs: [get]
+  - apiGroups: ["flowcontrol.apiserver.k8s.io"]
+    resources: ["flowschemas","prioritylevelconfigurations"]
+    verbs: [get]
+  - apiGroups: ["networking.k8s.io"]
+    resources: ["ingressclasses","ingresses","ipaddresses","networkpolicies","servicecidrs"]
+    verbs: [get]
+  - apiGroups: ["node.k8s.io"]
+    resources: ["runtimeclasses"]
+    verbs: [get]
+  - apiGroups: ["policy"]
+    resources: ["poddisruptionbudgets"]
+    verbs: [get]
+  - apiGroups: ["rbac.authorization.k8s.io"]
+    resources: ["clusterrolebindings","clusterroles","rolebindings","roles"]
+    verbs: [get]
+  - apiGroups: ["resource.k8s.io"]
+    resources: ["deviceclasses","resourceclaims","resourceclaimtemplates","resourceslices"]
+    verbs: [get]
+  - apiGroups: ["scheduling.k8s.io"]
+    resources: ["priorityclasses"]
+    verbs: [get]
+  - apiGroups: ["storage.k8s.io"]
+    resources: ["csidrivers","csinodes","csistoragecapacities","storageclasses","volumeattachments","volumeattributesclasses"]
+    verbs: [get]
+  # To learn whether the admission plugin OwnerReferencesPermissionEnforcement is on.
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
@@ -282,12 +343,21 @@ webhooks:
         apiGroups: [""]
         apiVersions: ["*"]
         resources: ["configmaps","secrets"]
+    # A write to a subresource, such as a status update, is never filled. It is sent only for `strip`.
     matchConditions:
       - name: annotated-or-in-the-policy
         expression: |-
-          ((request.resource.resource + (request.resource.group == "" ? "" : "." + request.resource.group)) in ["secrets", "configmaps"] &&
-            ["ownerguard.dev/controller", "ownerguard.dev/copied-from", "ownerguard.dev/filled"].exists(key,
-              key in object.metadata.?annotations.orValue({}))) &&
+          (!has(request.subResource) && (
+            ("ownerguard.dev/filled" in object.metadata.?annotations.orValue({}) ||
+              oldObject != null && "ownerguard.dev/filled" in oldObject.metadata.?annotations.orValue({})) ||
+            (request.resource.resource + (request.resource.group == "" ? "" : "." + request.resource.group)) in ["secrets", "configmaps"] &&
+            (has(object.metadata.annotations) &&
+              (size(object.metadata.annotations) > 1000 ||
+                object.metadata.annotations.exists(key, key.startsWith("ownerguard.dev/"))) ||
+              oldObject != null && (has(object.metadata.ownerReferences) || has(oldObject.metadata.ownerReferences)) &&
+              has(oldObject.metadata.annotations) &&
+              (size(oldObject.metadata.annotations) > 1000 ||
+                oldObject.metadata.annotations.exists(key, key.startsWith("ownerguard.dev/")))))) &&
           !(request.userInfo.username in
             ["system:serviceaccount:kube-system:generic-garbage-collector", "system:kube-controller-manager"]) &&
           !(request.resource.resource in ["leases", "events"] &&
@@ -356,7 +426,7 @@ webhooks:
             request.resource.group in ["", "coordination.k8s.io", "events.k8s.io"])
 
   # What the workload controllers create always has an owner, so a condition would only slow each Pod down.
-  # A rule cannot set Pods apart from "*", but the labels that those controllers add can.
+  # An admission rule cannot exclude Pods from "*", so these entries select the labels that those controllers add.
   - name: deployments.ownerguard.dev
     failurePolicy: Ignore
     admissionReviewVersions: [v1]

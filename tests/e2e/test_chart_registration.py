@@ -1,17 +1,12 @@
 """Which writes the chart's registration sends to the webhook. A recorder stands at the Service's address."""
 
-import http.server
-import json
-import ssl
-import threading
-
 import pytest
 
-from tests.harness.chart import NAME, Release, api_server_metrics, own_certificate
-from tests.harness.objects import (CONTROLLER, COPIED_FROM, cluster_role, config_map, crd, dangling, manifest,
-                                   owned_by, pod_spec, secret, workload)
+from tests.harness.chart import NAME
+from tests.harness.objects import (CONTROLLER, COPIED_FROM, FILLED, cluster_role, config_map, crd, dangling,
+                                   labelled, manifest, owned_by, pod_spec, secret, workload)
 
-pytest_plugins = ["tests.harness.chart_fixtures"]
+pytest_plugins = ["tests.harness.chart_recorder"]
 
 # With no controller manager, the only writes are the test's own.
 CONTROL_PLANE = {"controllers": None, "api_server_flags": ["--disable-admission-plugins=ServiceAccount"]}
@@ -20,64 +15,9 @@ COLLECTOR = "system:serviceaccount:kube-system:generic-garbage-collector"
 WIDGET = crd("Widget")
 
 
-class Recorder(http.server.ThreadingHTTPServer):
-    """Allows everything, and notes the paths that were called."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_POST(self):
-            review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.server.calls.append(self.path.partition("?")[0])
-            review["response"] = {"uid": review.pop("request")["uid"], "allowed": True}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(review).encode())
-
-    def __init__(self, address, cert_dir):
-        super().__init__(address, self.Handler)
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        tls.load_cert_chain(cert_dir / "tls.crt", cert_dir / "tls.key")
-        self.socket = tls.wrap_socket(self.socket, server_side=True)
-        self.calls = []
-
-
-@pytest.fixture(scope="module")
-def set_policy(control_plane):
+@pytest.fixture(scope="module", autouse=True)
+def widgets(control_plane):
     control_plane.api.install_crd(WIDGET)
-    installed = []
-
-    def install(policy):
-        if installed != [policy]:
-            Release(control_plane).install({**own_certificate(control_plane.authority), "policy": policy})
-            installed[:] = [policy]
-    install({})
-    return install
-
-
-@pytest.fixture(scope="module")
-def recorder(control_plane, set_policy, tmp_path_factory):
-    address = Release(control_plane).get("v1", "Service")["spec"]["clusterIP"], 9443
-    cert_dir = control_plane.authority.issue(tmp_path_factory.mktemp("tls"), names=[f"DNS:{NAME}.{NAME}.svc"])
-    with Recorder(address, cert_dir) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def calls(api, recorder, set_policy):
-    """calls(verb, ...) makes a write as a dry run, and returns the paths that the API server called."""
-    def write(verb, *arguments, policy=None, **options):
-        set_policy(policy or {})
-        recorder.calls.clear()
-        verb(*arguments, dryRun="All", **options)
-        return list(recorder.calls)
-    set_policy({})
-    yield write
-    # Under `Ignore`, a condition that cannot be evaluated looks just like one that is false.
-    counted = [line for line in api_server_metrics(api).splitlines() if "admission_match_condition" in line]
-    assert counted
-    assert not [line for line in counted if "errors_total{" in line and 'name="canary.' not in line]
 
 
 def pod(namespace, name, owners=(), **metadata):
@@ -173,7 +113,7 @@ def test_excluded_namespaces_are_not_sent_but_cluster_scope_is(api, calls):
     assert calls(api.create, cluster_role("ordinary", [dangling()])) == VALIDATE
 
 
-@pytest.mark.parametrize("key", [CONTROLLER, COPIED_FROM])
+@pytest.mark.parametrize("key", [CONTROLLER, COPIED_FROM, "ownerguard.dev/controler"])
 def test_our_annotations_call_the_mutating_hook_on_secrets_and_config_maps(api, namespace, calls, key):
     for build, expected in ((secret, MUTATE), (config_map, MUTATE), (widget, [])):
         annotated = build(namespace, "a", annotations={key: "a/b"})
@@ -182,34 +122,64 @@ def test_our_annotations_call_the_mutating_hook_on_secrets_and_config_maps(api, 
         assert calls(api.patch, annotated, {"metadata": {"annotations": None}}) == []
 
 
+def test_keys_that_only_resemble_ours_are_not_sent(api, namespace, calls):
+    for key in ("ownerguard.dev", "ownerguard.dev.example.com/controller", "x.ownerguard.dev/controller"):
+        assert calls(api.create, secret(namespace, "a", annotations={key: "a/b"})) == []
+
+
 @pytest.mark.parametrize("resources, expected", [
-    (["secrets"], {"Secret"}),
-    (["deployments.apps", "widgets.example.com"], {"Deployment", "Widget"}),
-    (["deployments"], set()),
-    (["*.apps"], {"Deployment"}),
-    (["*.com"], {"Widget"}),
-    (["widgets.*"], {"Widget"}),
-    (["de*s", "secrets"], {"Deployment", "Secret"}),
-    (["*"], {"Secret", "Deployment", "Widget"})])
-def test_resources_of_a_rule(api, namespace, calls, resources, expected):
-    objects = [secret(namespace, "a"), workload("Deployment", namespace, "a"), widget(namespace, "a")]
-    policy = rules({"resources": resources})
+    (["widgets.example.com"], {"Widget"}),
+    (["secrets", "deployments.apps"], {"Secret", "Deployment"}),
+    ([], set())])
+def test_annotated_resources_decide_where_annotations_are_sent(api, namespace, calls, resources, expected):
+    declared = {"annotations": {CONTROLLER: "a/b"}}
+    objects = [*(build(namespace, "a", **declared) for build in (secret, config_map, widget)),
+               workload("Deployment", namespace, "a", **declared)]
+    policy = {"annotatedResources": resources}
     assert {obj["kind"] for obj in objects if calls(api.create, obj, policy=policy)} == expected
 
 
-def test_every_key_of_a_match_must_hold(api, namespace, other_namespace, calls):
-    alice, bob = administrator(api, "alice"), administrator(api, "bob")
-    match = {"namespaces": ["here-*"], "names": ["a.*", "b"], "labels": {"example.com/tier": "w*"},
-             "annotations": {"note": "x"}, "users": ["alice"], "groups": ["*:authenticated"]}
-    good = {"namespace": namespace, "name": "a.1", "labels": {"example.com/tier": "web"},
-            "annotations": {"note": "x"}}
+def test_a_rule_does_not_make_annotations_count_on_its_resource(api, namespace, calls):
+    policy = rules({"resources": ["widgets.example.com"], "names": ["other"]})
+    assert calls(api.create, widget(namespace, "a", annotations={CONTROLLER: "a/b"}), policy=policy) == []
 
-    def sent(client=alice, match=match, **changes):
-        return calls(client.create, secret(**{**good, **changes}), policy=rules(match))
-    assert sent() == sent(name="b") == MUTATE
-    assert sent(bob) == sent(namespace=other_namespace) == sent(name="ab1") == []
-    assert sent(labels={}) == sent(labels={"example.com/tier": "db"}) == sent(annotations={"note": "y"}) == []
-    assert sent(name=None, generateName="c-") == sent(match={**match, "groups": ["other"]}) == []
+
+@pytest.mark.parametrize("build", [secret, widget])
+def test_every_write_to_an_object_with_a_record_is_sent(api, namespace, calls, build):
+    policy = rules({"resources": ["secrets", "widgets.example.com"], "labels": {"app": "*"}, "users": ["op"]})
+    owners = [dangling(controller=True)]
+    filled = api.create(build(namespace, "a", owners, labels={"app": "web"}, annotations={FILLED: "{}"}))
+    assert calls(api.patch, filled, labelled(app=None), policy=policy) == MUTATE
+    assert calls(api.patch, filled, labelled(edited="yes"), policy=policy) == MUTATE
+    assert calls(api.replace, build(namespace, "a", owners, resourceVersion=filled["metadata"][
+        "resourceVersion"]), policy=policy) == MUTATE
+    assert calls(api.create, build(namespace, "copy", annotations={FILLED: "{}"}), policy=policy) == MUTATE
+    assert calls(api.create, build(namespace, "b", labels={"app": "web"}), policy=policy) == []
+
+
+@pytest.mark.parametrize("owners, expected", [([dangling()], MUTATE), ([], [])], ids=["owned", "unowned"])
+def test_withdrawing_a_declaration_is_sent_if_there_are_references(api, namespace, calls, owners, expected):
+    policy = rules({"resources": ["widgets.example.com"], "labels": {"app": "web"}})
+    annotated = api.create(secret(namespace, "a", owners, annotations={CONTROLLER: "ConfigMap/gone"}))
+    ruled = api.create(widget(namespace, "a", owners, labels={"app": "web"}))
+    assert calls(api.patch, annotated, {"metadata": {"annotations": None}}, policy=policy) == expected
+    assert calls(api.patch, ruled, labelled(app=None), policy=policy) == expected
+    assert calls(api.patch, ruled, labelled(app="db"), policy=policy) == expected
+    unruled = api.create(widget(namespace, "b", owners, labels={"app": "db"}))
+    assert calls(api.patch, unruled, labelled(app=None), policy=policy) == []
+
+
+def test_status_updates_of_a_filled_object_are_not_sent(api, namespace, calls):
+    policy = {**rules({"resources": ["deployments.apps"]}), "actions": {"missing-owner": "strip"}}
+    filled = api.create(workload("Deployment", namespace, "web", [dangling()], annotations={FILLED: "{}"}))
+    assert calls(api.patch, filled, {"status": {"replicas": 1}}, subresource="status", policy=policy) == []
+
+
+@pytest.mark.parametrize("count, expected", [(1000, []), (40000, MUTATE)])
+def test_many_annotations_stay_within_the_cost_limit(api, namespace, calls, count, expected):
+    many = dict.fromkeys(map(str, range(count)), "")
+    crowded = api.create(secret(namespace, "a", [dangling()], annotations=many))
+    assert calls(api.patch, crowded, labelled(edited="yes")) == expected
 
 
 def test_strip_sends_only_changes_of_references(api, namespace, other_namespace, calls):
@@ -252,3 +222,9 @@ def test_a_hundred_rules_and_a_huge_annotation_stay_within_the_cost_limit(api, n
                      for number in range(100)))
     huge = secret(namespace, "99-last", annotations={"note": "-99-" * 60000})
     assert calls(api.create, huge, policy=policy) == MUTATE
+
+
+def test_rules_too_many_for_one_condition_send_every_write_of_their_resources(api, namespace, calls):
+    policy = rules(*({"resources": ["secrets"], "names": [f"{number}-{'x' * 240}"]} for number in range(400)))
+    assert calls(api.create, secret(namespace, "unmatched"), policy=policy) == MUTATE
+    assert calls(api.create, widget(namespace, "unmatched"), policy=policy) == []

@@ -34,8 +34,8 @@ def mounted_secret(objects):
 
 def write_rights(objects):
     return {(resource, verb) for obj in objects if obj["kind"] in ("Role", "ClusterRole")
-            for rule in obj["rules"] for resource in rule["resources"] for verb in rule["verbs"]
-            if verb not in ("list", "watch")}
+            for rule in obj["rules"] for verb in rule["verbs"] if verb not in ("get", "list", "watch")
+            for resource in rule["resources"]}
 
 
 def test_the_chart_passes_helm_lint():
@@ -178,6 +178,7 @@ def test_values_with_which_the_server_could_not_start_are_refused(values, cause)
     ({"certificates": {"lifetime": "soon"}}, "lifetime"),
     ({"clientCA": "/path/to/ca.crt"}, "clientCA"),
     ({"policy": {"controller": []}}, "controller"),
+    ({"policy": {"annotatedResources": ["*.apps"]}}, "annotatedResources"),
     ({"policy": {"controllers": [{"match": {"namespace": ["a"]}}]}}, "namespace"),
     ({"policy": {"controllers": [{"match": {"resources": ["pods/status"]}}]}}, "resources"),
     ({"policy": {"controllers": [{"match": {"labels": {"unquoted": True}}}]}}, "unquoted")])

@@ -31,7 +31,37 @@ has(object.metadata.ownerReferences) &&
 (request.resource.resource + (request.resource.group == "" ? "" : "." + request.resource.group))
 {{- end }}
 
-{{/* Where a wrong owner destroys data. The rules of the `data` entry name the same resources. */}}
+{{/* Under generateName, the mutating hook is called before the object has a name. */}}
+{{- define "ownerguard.cel.name" -}}
+object.metadata.?name.orValue("") != "" ? object.metadata.name : object.metadata.?generateName.orValue("")
+{{- end }}
+
+{{/* The record marks a reference that we added. A PUT can drop the record and keep the reference. */}}
+{{- define "ownerguard.cel.hasRecord" -}}
+("ownerguard.dev/filled" in object.metadata.?annotations.orValue({}) ||
+  oldObject != null && "ownerguard.dev/filled" in oldObject.metadata.?annotations.orValue({}))
+{{- end }}
+
+{{/* On such an update, what the old object declared matters too, because the write may withdraw it. */}}
+{{- define "ownerguard.cel.updatesDependent" -}}
+oldObject != null && (has(object.metadata.ownerReferences) || has(oldObject.metadata.ownerReferences))
+{{- end }}
+
+{{/*
+Any key with our prefix counts, so that the server can warn of a misspelt one. Searching a very large map could
+exceed CEL's cost limit, so such an object is sent without a search.
+*/}}
+{{- define "ownerguard.cel.hasOurAnnotation" -}}
+(has(object.metadata.annotations) &&
+  (size(object.metadata.annotations) > 1000 ||
+    object.metadata.annotations.exists(key, key.startsWith("ownerguard.dev/"))) ||
+  {{ include "ownerguard.cel.updatesDependent" . }} &&
+  has(oldObject.metadata.annotations) &&
+  (size(oldObject.metadata.annotations) > 1000 ||
+    oldObject.metadata.annotations.exists(key, key.startsWith("ownerguard.dev/"))))
+{{- end }}
+
+{{/* The resources on which a wrong owner destroys data. The rules of the `data` entry name the same ones. */}}
 {{- define "ownerguard.cel.holdsData" -}}
 {{ include "ownerguard.cel.resource" . }} in
   ["secrets", "persistentvolumeclaims", "persistentvolumes", "namespaces",

@@ -1,4 +1,7 @@
-{{- /* What the schema cannot say. A server that does not start leaves the data entry refusing writes. */ -}}
+{{- /*
+Checks that the schema cannot express. The server would not start with these values, and the `data` entry would
+then refuse writes, because it fails closed.
+*/ -}}
 
 {{- define "ownerguard.seconds" -}}
 {{ mul (regexFind "[0-9]+" .) (get (dict "s" 1 "m" 60 "h" 3600) (regexFind "[smh]" .)) }}

@@ -24,7 +24,7 @@ webhooks:
           {{- include "ownerguard.cel.notExempt" . | nindent 10 }}
 
   # What the workload controllers create always has an owner, so a condition would only slow each Pod down.
-  # A rule cannot set Pods apart from "*", but the labels that those controllers add can.
+  # An admission rule cannot exclude Pods from "*", so these entries select the labels that those controllers add.
   {{- $unlabelled := list }}
   {{- range $name, $label := dict "deployments" "pod-template-hash" "jobs" "batch.kubernetes.io/job-name" "revisions" "controller-revision-hash" }}
   - name: {{ $name }}.ownerguard.dev
