@@ -1,10 +1,13 @@
 """The chart's CronJob, run with its own arguments, policy and account."""
 
+import json
+
 import pytest
 
 from tests.harness.chart import NAME
 from tests.harness.commands import Report
-from tests.harness.objects import config_map, controlled_by, controller, secret, workload
+from tests.harness.objects import (FILLED, config_map, controlled_by, controller, reference, secret, uid,
+                                   workload)
 from tests.harness.process import ownerguard
 from tests.harness.replicas import Pod
 from tests.harness.waiting import wait_until
@@ -55,6 +58,15 @@ def test_the_values_decide_what_it_mends(api, store, run_job, namespace, owner, 
     assert (report.status, report.states, report["unread"]) == (0, states, [])
     for obj in objects:
         assert bool(controller(api.get(obj))) == (states.get(obj["metadata"]["name"]) == "applied")
+
+
+def test_it_keeps_a_controller_that_an_annotation_declares(api, store, run_job, namespace, owner):
+    filled = store(secret(namespace, "filled", [reference(owner, controller=True)], annotations={
+        **controlled_by(owner),
+        FILLED: json.dumps({"namespace": namespace, "name": "filled", "uid": uid(owner)})}))
+    report = run_job()
+    assert (report.status, report.states) == (0, {})
+    assert api.get(filled) == filled
 
 
 def test_a_kind_that_it_may_not_write_is_passed_over(api, store, run_job, namespace, owner):
