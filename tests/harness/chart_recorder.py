@@ -61,7 +61,6 @@ def calls(api, recorder, set_policy):
         recorder.calls.clear()
         verb(*arguments, dryRun="All", **options)
         return list(recorder.calls)
-    set_policy({})
     yield write
     # Under `Ignore`, a condition that cannot be evaluated looks just like one that is false.
     counted = [line for line in api_server_metrics(api).splitlines() if "admission_match_condition" in line]
