@@ -9,11 +9,13 @@ option(BUILD_TESTING "Build the tests" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
 
 add_compile_definitions(OWNERGUARD_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(lib)
 add_subdirectory(server)
+add_subdirectory(cli)
 include(cmake/packaging.cmake)
 
 if(BUILD_TESTING)

@@ -2,7 +2,7 @@ include(GNUInstallDirs)
 
 install(TARGETS ownerguard)
 install(FILES ${PROJECT_BINARY_DIR}/kubectl-ownerguard TYPE BIN)
-install(PROGRAMS server/kubectl_complete-ownerguard TYPE BIN)
+install(PROGRAMS cli/kubectl_complete-ownerguard TYPE BIN)
 install(FILES README.md LICENSE TYPE DOC)
 
 set(CPACK_GENERATOR DEB)

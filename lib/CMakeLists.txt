@@ -1,26 +1,17 @@
 # One target for each folder, listed so that each uses only those above it.
-function(ownerguard_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
-
 ownerguard_library(text fmt::fmt OpenSSL::Crypto)
 ownerguard_library(kube text nlohmann_json::nlohmann_json)
 ownerguard_library(policy kube)
 ownerguard_library(codec kube simdjson::simdjson)
 ownerguard_library(admission codec policy)
 ownerguard_library(tls OpenSSL::SSL)
-ownerguard_library(config codec policy tls yaml-cpp)
+ownerguard_library(files codec policy yaml-cpp)
 ownerguard_library(telemetry spdlog::spdlog nlohmann_json::nlohmann_json ${PROMETHEUS_CORE})
 ownerguard_library(async Boost::headers Threads::Threads)
 ownerguard_library(http async telemetry text tls Boost::url)
-ownerguard_library(cluster config http)
-ownerguard_library(engine cluster policy)
-ownerguard_library(webhook admission engine)
-ownerguard_library(check admission engine)
-ownerguard_library(audit admission engine)
+ownerguard_library(api files http)
+ownerguard_library(index api)
+ownerguard_library(engine index policy)
 
 target_compile_definitions(async PUBLIC
   BOOST_ASIO_SEPARATE_COMPILATION

@@ -42,4 +42,5 @@ set_tests_properties(e2e/test_chart_lifecycle e2e/test_overload_connections PROP
 set_tests_properties(
   e2e/test_certificates_self_made e2e/test_chart_registration e2e/test_chart_scenarios e2e/test_differential
   e2e/test_examples e2e/test_faults_cluster e2e/test_faults_silence e2e/test_faults_watch
-  e2e/test_overload_reviews e2e/test_patches e2e/test_repair_job PROPERTIES COST 70)
+  e2e/test_overload_reviews e2e/test_patches e2e/test_repair_job e2e/test_random_lifetimes
+  e2e/test_collector_backlog e2e/test_chart_survival PROPERTIES COST 70)

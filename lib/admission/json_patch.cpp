@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "kube/reference_json.hpp"
-#include "policy/annotations.hpp"
+#include "policy/controller/annotations.hpp"
 
 namespace ownerguard::admission {
 namespace {

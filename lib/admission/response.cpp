@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "admission/json_patch.hpp"
+#include "admission/warnings.hpp"
 #include "text/base64.hpp"
 #include "text/quote.hpp"
 
@@ -19,30 +20,6 @@ void abridge(std::vector<std::string>& messages) {
     messages.resize(most_reported);
     messages.push_back(fmt::format("and {} more", more));
   }
-}
-
-void warn_if_undecided(const std::string& undecided, Response& response) {
-  if (!undecided.empty()) {
-    response.warnings.push_back(policy::unchecked_note(undecided));
-  }
-}
-
-/// The API server may cut a warning at 256 characters, so a longer one continues in the next.
-void append_in_pieces(std::string_view warning, json& warnings) {
-  constexpr std::size_t longest = 250;
-  std::string lead;
-  while (lead.size() + warning.size() > longest) {
-    const std::string_view head = warning.substr(0, longest - lead.size());
-    const auto sentence_end = head.rfind(". ");
-    std::size_t cut = sentence_end != std::string_view::npos ? sentence_end + 1 : head.rfind(' ');
-    if (cut == std::string_view::npos || cut == 0) {
-      cut = head.size();
-    }
-    warnings.push_back(lead + std::string(head.substr(0, cut)));
-    warning.remove_prefix(cut + (warning[cut] == ' ' ? 1 : 0));
-    lead = "... ";
-  }
-  warnings.push_back(lead + std::string(warning));
 }
 
 std::string dump(const json& value) {
@@ -60,20 +37,28 @@ Response respond(const policy::Verdict& verdict, Mode mode) {
     } else {
       response.warnings.push_back((deny ? "would be denied: " : "") + finding.message());
     }
-    std::string& action = response.audit_annotations[id_of(finding.rule)];
+    std::string& action = response.audit_annotations[finding.rule->id];
     if (action != "deny") {
       action = name_of(finding.action);
     }
   }
-  response.warnings.insert(response.warnings.end(), verdict.notes.begin(), verdict.notes.end());
-  warn_if_undecided(verdict.undecided, response);
+  response.warnings.insert(response.warnings.end(), verdict.unchecked.begin(), verdict.unchecked.end());
+  if (verdict.failure) {
+    response.warnings.push_back(policy::unchecked_warning(verdict.failure->reason));
+  }
+  response.warnings.insert(response.warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
   abridge(response.denials);
-  abridge(response.warnings);
+  response.warnings = fit_warnings(response.warnings, "finding");
   return response;
 }
 
-Response respond(const policy::Plan& plan, const kube::Object& object, Mode mode) {
+Response respond(const policy::Planned& planned, const kube::Object& object, Mode mode) {
   Response response;
+  if (const auto* failure = planned.as<kube::Unavailable>()) {
+    response.warnings = fit_warnings({policy::unchecked_warning(failure->reason)}, "warning");
+    return response;
+  }
+  const policy::Plan& plan = *planned.as<policy::Plan>();
   if (plan.changes()) {
     response.audit_annotations["patch"] = plan.summary();
     if (mode == Mode::enforce) {
@@ -82,21 +67,19 @@ Response respond(const policy::Plan& plan, const kube::Object& object, Mode mode
       response.warnings.push_back("would be patched: " + plan.summary() + ".");
     }
   }
+  response.warnings.insert(response.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   for (const policy::Finding& finding : plan.removed) {
-    response.audit_annotations[id_of(finding.rule)] = name_of(finding.action);
+    response.audit_annotations[finding.rule->id] = name_of(finding.action);
     if (mode == Mode::enforce) {  // Otherwise the reference stays, and the validating hook explains it.
       response.warnings.push_back(finding.message());
     }
   }
-  response.warnings.insert(response.warnings.end(), plan.warnings.begin(), plan.warnings.end());
-  warn_if_undecided(plan.undecided, response);
-  abridge(response.warnings);
+  response.warnings = fit_warnings(response.warnings, "warning");
   return response;
 }
 
 std::string encode(std::string_view uid, const Response& response) {
-  // The envelope and a plain "allowed" are nearly all the traffic, and cost more to build as a tree than to
-  // judge.
+  // Nearly every response is a plain "allowed". To build it as a JSON tree would cost more than the review.
   std::string body;
   body.reserve(160);
   body += R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)";
@@ -115,11 +98,7 @@ std::string encode(std::string_view uid, const Response& response) {
     body += R"(,"patchType":"JSONPatch","patch":")" + text::to_base64(response.patch) + '"';
   }
   if (!response.warnings.empty()) {
-    json warnings;
-    for (const std::string& warning : response.warnings) {
-      append_in_pieces(warning, warnings);
-    }
-    body += R"(,"warnings":)" + dump(warnings);
+    body += R"(,"warnings":)" + dump(response.warnings);
   }
   if (!response.audit_annotations.empty()) {
     body += R"(,"auditAnnotations":)" + dump(response.audit_annotations);

@@ -20,14 +20,14 @@ enum class Mode : std::uint8_t {
 inline constexpr std::size_t most_reported = 100;
 
 struct Response {
-  std::vector<std::string> denials;  ///< The write is allowed if there are none.
-  std::vector<std::string> warnings;
-  std::string patch;  ///< JSONPatch, or empty.
+  std::vector<std::string> denials;   ///< The write is allowed if there are none.
+  std::vector<std::string> warnings;  ///< Each line as it is sent.
+  std::string patch;                  ///< JSONPatch, or empty.
   std::map<std::string_view, std::string> audit_annotations;
 };
 
 Response respond(const policy::Verdict& verdict, Mode mode);
-Response respond(const policy::Plan& plan, const kube::Object& object, Mode mode);
+Response respond(const policy::Planned& planned, const kube::Object& object, Mode mode);
 
 /// The AdmissionReview that answers request `uid`.
 std::string encode(std::string_view uid, const Response& response);

@@ -1,26 +1,23 @@
 #pragma once
 
-#include <functional>
-
-#include "async/task.hpp"
+#include "async/task_group.hpp"
 
 namespace ownerguard::async {
 
 /// The event loop. Its thread owns every object in the program, so nothing is locked.
 class Loop : public boost::asio::io_context {
  public:
-  Loop() : io_context(1) {}
+  Loop() : io_context(1), background_(get_executor()) {}
 
-  /// Runs until `main` ends and rethrows what it threw. Tasks that are still suspended are then destroyed,
-  /// so call this once, and while everything that they refer to is alive.
+  /// Runs until `main` ends, and rethrows what it or a background task threw. Call it once.
   void run_to_end(Task<> main);
 
-  /// Starts a task in the background. An exception that escapes it ends run_to_end().
-  void spawn(Task<> task);
-};
+  /// For tasks that may last as long as `main`. They have all ended when run_to_end() returns.
+  TaskGroup& background() { return background_; }
 
-/// The loop that is running this task.
-Task<Loop*> this_loop();
+ private:
+  TaskGroup background_;
+};
 
 Task<> sleep_until(Time time);
 Task<> sleep_for(Clock::duration duration);
@@ -30,9 +27,6 @@ Task<> yield();
 
 /// Waits for SIGTERM or SIGINT.
 Task<> termination();
-
-/// Calls `work(0)` to `work(count - 1)`, at most `width` at a time, and rethrows the first exception.
-Task<> for_each_index(std::size_t count, std::size_t width, const std::function<Task<>(std::size_t)>& work);
 
 /// Between half of `duration` and all of it, so that replicas do not act in step.
 Clock::duration jitter(Clock::duration duration);

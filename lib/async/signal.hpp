@@ -9,7 +9,7 @@ namespace ownerguard::async {
 /// A condition variable for tasks. Waiters check their condition in a loop.
 class Signal {
  public:
-  /// False if the deadline came first.
+  /// False if the deadline came first, or the task was cancelled.
   Task<bool> wait(Time deadline);
 
   /// Wakes every waiter.

@@ -19,4 +19,7 @@ using Executor = boost::asio::io_context::executor_type;
 template <class Result = void>
 using Task = boost::asio::awaitable<Result, Executor>;
 
+/// What every co_await throws in a task that has been cancelled. It is a std::runtime_error.
+using Cancelled = boost::system::system_error;
+
 }  // namespace ownerguard::async

@@ -1,35 +1,27 @@
 #pragma once
 
-#include "engine/finder.hpp"
-#include "policy/inspection.hpp"
-#include "policy/plan.hpp"
-#include "policy/policy.hpp"
+#include "engine/resolver.hpp"
+#include "policy/audit.hpp"
+#include "policy/repair.hpp"
 
 /// The policy's decisions, with their lookups done. Arguments must outlive the task.
 namespace ownerguard::engine {
 
-async::Task<policy::Verdict> validate(Finder& finder, const policy::Policy& policy,
+async::Task<policy::Verdict> validate(Resolver& resolver, const policy::Policy& policy,
                                       const policy::Write& write, Timing timing);
-async::Task<policy::Plan> mutate(Finder& finder, const policy::Policy& policy, const policy::Write& write,
-                                 Timing timing);
-async::Task<policy::Inspection> inspect(Finder& finder, const policy::Policy& policy,
-                                        const policy::Write& stored, Timing timing);
+async::Task<policy::Planned> mutate(Resolver& resolver, const policy::Policy& policy,
+                                    const policy::Write& write, Timing timing);
+async::Task<policy::AuditResult> audit(Resolver& resolver, const policy::Policy& policy,
+                                       const policy::Write& stored, Timing timing);
 
-enum class Mending : std::uint8_t {
-  everything,
-  rules_only,  ///< Not what annotations and marks declare: they would act with our rights, not their
-               ///< writer's.
-  undo,
+struct RepairDecision {
+  policy::RepairPlan plan;
+  policy::AuditResult before;              ///< Empty for an undo, which judges nothing.
+  std::vector<policy::Finding> remaining;  ///< What would still be wrong after the plan.
 };
 
-struct Repair {
-  policy::Plan plan;
-  bool collector_will_act = false;
-  std::vector<policy::Finding> found;     ///< What is wrong now.
-  std::vector<policy::Finding> unmended;  ///< What would still be wrong after the plan.
-};
-
-async::Task<Repair> repair(Finder& finder, const policy::Policy& policy, const policy::Write& stored,
-                           Mending mending, Timing timing);
+async::Task<RepairDecision> repair(Resolver& resolver, const policy::Policy& policy,
+                                   const policy::Write& stored, const policy::RepairOptions& options,
+                                   Timing timing);
 
 }  // namespace ownerguard::engine

@@ -104,17 +104,17 @@ Task<Message> Client::exchange(std::shared_ptr<Stream> stream, const Request& re
   parser.body_limit(std::numeric_limits<std::uint64_t>::max());
   Message& response = parser.message;
   std::string unread;
+  boost::system::error_code error;
+  const Stream::Consume parse = [&](std::string_view fresh) { error = parser.feed(unread, fresh); };
   while (!parser.is_done()) {
-    const std::string_view fresh = co_await stream->read();
-    boost::system::error_code error;
-    if (fresh.empty()) {
+    const bool open = co_await stream->read(parse);
+    if (!open) {
       if (!parser.is_header_done() || !parser.need_eof() || parser.chunked() || parser.content_length()) {
         throw TransportError("the connection was closed");
       }
       break;
     }
     answered = true;
-    error = parser.feed(unread, fresh);
     if (!error && parser.is_header_done()) {
       error = parser.feed(unread, {});
     }

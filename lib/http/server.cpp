@@ -86,14 +86,14 @@ struct Server::State {
       } else if (!error || sessions.shed()) {
         co_await async::yield();
       } else {
-        co_await async::sleep_for(
-            20ms);  // Out of descriptors or memory. The connection stays in the backlog.
+        // We are out of descriptors or memory. The connection stays in the backlog.
+        co_await async::sleep_for(20ms);
       }
     }
   }
 
-  /// One at a time, a probe would wait a turn of the loop for each connection ahead of it. All at once, a
-  /// flood would evict it before it was read.
+  /// Connections are accepted in batches. If they came one at a time, a probe would wait a turn of the loop
+  /// for each one ahead of it. If they came all at once, a flood would evict the probe before it was read.
   error_code admit_some() {
     constexpr int batch = 16;
     error_code error;
@@ -101,22 +101,22 @@ struct Server::State {
       Socket socket(loop.get_executor());
       acceptor.accept(socket, error);
       if (!error && (!sessions.full() || sessions.evict_one())) {
-        loop.spawn(Session::serve(std::make_unique<Session>(sessions, std::move(socket))));
+        loop.background().spawn(Session::serve(std::make_unique<Session>(sessions, std::move(socket))));
       }
     }
     return error == asio::error::connection_aborted ? error_code() : error;
   }
 };
 
-Server::Server(async::Loop& loop, ServerOptions options, Site& site)
-    : state_(new State{loop, Acceptor(loop.get_executor()), Sessions(std::move(options), site)}) {
+Server::Server(async::Loop& loop, ServerOptions options, Handler& handler)
+    : state_(new State{loop, Acceptor(loop.get_executor()), Sessions(std::move(options), handler)}) {
   listen_on(state_->acceptor, state_->sessions.options.address);
 }
 
 Server::~Server() = default;
 
 void Server::start() {
-  state_->loop.spawn(state_->accept());
+  state_->loop.background().spawn(state_->accept());
 }
 
 void Server::discourage_reuse() {

@@ -20,12 +20,12 @@ struct Reply {
 };
 
 /// What a Server serves.
-class Site {
+class Handler {
  public:
-  Site() = default;
-  Site(const Site&) = delete;
-  Site& operator=(const Site&) = delete;
-  virtual ~Site() = default;
+  Handler() = default;
+  Handler(const Handler&) = delete;
+  Handler& operator=(const Handler&) = delete;
+  virtual ~Handler() = default;
 
   /// Called with the header alone. A reply refuses the request before its body is read.
   virtual std::optional<Reply> screen(const Message& header, bool verified_peer) = 0;
@@ -47,7 +47,7 @@ struct ServerOptions {
 class Server {
  public:
   /// Binds at once, and throws if it cannot.
-  Server(async::Loop& loop, ServerOptions options, Site& site);
+  Server(async::Loop& loop, ServerOptions options, Handler& handler);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server();

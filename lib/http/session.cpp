@@ -17,10 +17,10 @@ using async::Clock;
 using async::Task;
 namespace beast = boost::beast;
 
-constexpr auto transfer_time =
-    10s;  // For a handshake, for one request to arrive, and for one reply to leave.
-constexpr auto idle_time =
-    10min;  // The API server keeps a connection for 90 s, and must be the one to close it.
+// For a handshake, for one request to arrive, and for one reply to leave.
+constexpr auto transfer_time = 10s;
+// The API server keeps a connection for 90 s, and must be the one to close it.
+constexpr auto idle_time = 10min;
 constexpr auto longest_queueing = 2s;
 constexpr std::size_t header_limit = 16 << 10;
 
@@ -41,13 +41,27 @@ Reply reply_to(const boost::system::error_code& error, std::size_t max_body) {
 
 }  // namespace
 
-Sessions::Sessions(ServerOptions server_options, Site& served)
+/// One request, as it is being read.
+struct Session::Incoming {
+  Incoming(std::string& unread_bytes, std::size_t max_body) : unread(unread_bytes) {
+    parser.header_limit(header_limit);
+    parser.body_limit(max_body);
+  }
+
+  std::string& unread;
+  Parser<true> parser;
+  boost::system::error_code error;
+  async::Budget::Share share;
+  const Stream::Consume parse = [this](std::string_view fresh) { error = parser.feed(unread, fresh); };
+};
+
+Sessions::Sessions(ServerOptions server_options, Handler& served)
     : options(std::move(server_options)),
-      site(served),
+      handler(served),
       large_bodies(std::max(large_body_budget, options.max_body)) {}
 
 bool Sessions::evict_one() {
-  // A flood of silent connections should displace its own kind, not the API server's idle ones.
+  // During a flood of silent connections, those are closed first, and not the API server's idle ones.
   const bool flooded = untried.size() > count() / 4;
   for (const auto* list : {flooded ? &untried : &proven, flooded ? &proven : &untried}) {
     const auto victim = std::ranges::find_if_not(*list, &Session::answering);
@@ -103,6 +117,8 @@ Task<> Session::serve(std::unique_ptr<Session> session) {
     co_await session->run();
   } catch (const TransportError& error) {
     telemetry::log::debug("connection ended", {{"reason", error.what()}});
+  } catch (const async::Cancelled&) {
+    throw;
   } catch (const std::exception& error) {
     telemetry::log::error("request failed", {{"reason", error.what()}});
   }
@@ -116,34 +132,35 @@ Task<> Session::run() {
       co_return;
     }
     co_await stream_->accept_tls(*context);
-    stream_->expire_at(Clock::now() +
-                       idle_time);  // The API server pools a connection that it dialled and did not need.
+    // The API server may open a connection and then pool it without sending anything.
+    stream_->expire_at(Clock::now() + idle_time);
   }
   for (bool keep_alive = true; keep_alive;) {
-    std::string_view first;
-    if (unread_.empty()) {
-      phase_ = Phase::idle;
-      first = co_await stream_->read();
-      if (first.empty()) {
-        co_return;
-      }
-    }
-    phase_ = Phase::receiving;
-    stream_->expire_at(Clock::now() + transfer_time);
     std::string bytes;
     {
-      Parser<true> parser;
-      async::Budget::Share share;
-      std::optional<Reply> refusal = co_await receive(parser, first, share);
+      Incoming request(unread_, all_.options.max_body);
+      Parser<true>& parser = request.parser;
+      if (unread_.empty()) {
+        phase_ = Phase::idle;
+        const bool open = co_await stream_->read(request.parse);
+        if (!open) {
+          co_return;
+        }
+      } else {
+        request.parse({});
+      }
+      phase_ = Phase::receiving;
+      stream_->expire_at(Clock::now() + transfer_time);
+      std::optional<Reply> refusal = co_await receive(request);
       if (refusal) {
-        share.reset();
+        request.share.reset();
         parser.message = {};
         co_await refuse(std::move(*refusal));
         co_return;
       }
       phase_ = Phase::answering;
       stream_->expire_at(async::Time::max());
-      const Reply reply = co_await all_.site.answer(parser.message);
+      const Reply reply = co_await all_.handler.answer(parser.message);
       keep_alive = parser.keep_alive() && !all_.closing;
       bytes = serialize(reply, keep_alive, parser.message.method != "HEAD");
     }
@@ -159,21 +176,18 @@ Task<> Session::run() {
   }
 }
 
-Task<std::optional<Reply>> Session::receive(Parser<true>& parser, std::string_view first,
-                                            async::Budget::Share& share) {
+Task<std::optional<Reply>> Session::receive(Incoming& incoming) {
   const std::size_t max_body = all_.options.max_body;
+  Parser<true>& parser = incoming.parser;
   Message& request = parser.message;
-  parser.header_limit(header_limit);
-  parser.body_limit(max_body);
-
-  bool screened = false;
-  for (auto error = parser.feed(unread_, first);;) {
-    if (error) {
-      co_return reply_to(error, max_body);
+  async::Budget::Share& share = incoming.share;
+  for (bool screened = false;;) {
+    if (incoming.error) {
+      co_return reply_to(incoming.error, max_body);
     }
     const bool header_just_ended = parser.is_header_done() && !std::exchange(screened, true);
     if (header_just_ended) {
-      if (auto refusal = all_.site.screen(request, stream_->has_verified_peer())) {
+      if (auto refusal = all_.handler.screen(request, stream_->has_verified_peer())) {
         co_return refusal;
       }
     }
@@ -189,19 +203,18 @@ Task<std::optional<Reply>> Session::receive(Parser<true>& parser, std::string_vi
     if (parser.is_done()) {
       co_return std::nullopt;
     }
-    std::string_view fresh;
     if (header_just_ended) {
       request.body.reserve(declared + parser_padding);
       if (beast::iequals(request.expect, "100-continue")) {
         co_await stream_->write("HTTP/1.1 100 Continue\r\n\r\n");
       }
+      incoming.parse({});
     } else {
-      fresh = co_await stream_->read();
-      if (fresh.empty()) {
+      const bool open = co_await stream_->read(incoming.parse);
+      if (!open) {
         throw TransportError("the client left in the middle of a request");
       }
     }
-    error = parser.feed(unread_, fresh);
   }
 }
 
@@ -210,9 +223,10 @@ Task<> Session::refuse(Reply reply) {
   co_await stream_->write(bytes);
   // Closing with bytes unread would reset the connection, and the client might never see the reply.
   stream_->expire_at(Clock::now() + 1s);
+  const Stream::Consume discard = [](std::string_view /*bytes*/) {};
   for (;;) {
-    const std::string_view discarded = co_await stream_->read();
-    if (discarded.empty()) {
+    const bool open = co_await stream_->read(discard);
+    if (!open) {
       co_return;
     }
     co_await async::yield();
@@ -234,7 +248,7 @@ std::string Session::serialize(const Reply& reply, bool keep_alive, bool with_bo
     bytes += reply.body;
   }
   if (reply.status >= 400 && !reply.is_report) {
-    all_.site.note_refusal(reply);
+    all_.handler.note_refusal(reply);
   }
   return bytes;
 }

@@ -10,13 +10,11 @@
 
 namespace ownerguard::http {
 
-template <bool IsRequest>
-class Parser;
 class Session;
 
 /// What the sessions of one server share.
 struct Sessions {
-  Sessions(ServerOptions server_options, Site& served);
+  Sessions(ServerOptions server_options, Handler& served);
 
   /// Closes the connection that will be missed least. False if every one is waiting for its answer.
   bool evict_one();
@@ -29,7 +27,7 @@ struct Sessions {
   bool full() const;
 
   ServerOptions options;
-  Site& site;
+  Handler& handler;
   async::Budget large_bodies;
   std::list<Session*> untried;  ///< Not yet through one request, oldest first.
   std::list<Session*> proven;   ///< Least recently used first.
@@ -55,9 +53,10 @@ class Session {
  private:
   enum class Phase : std::uint8_t { receiving, answering, idle };
 
+  struct Incoming;
+
   async::Task<> run();
-  async::Task<std::optional<Reply>> receive(Parser<true>& parser, std::string_view first,
-                                            async::Budget::Share& share);
+  async::Task<std::optional<Reply>> receive(Incoming& request);
   async::Task<> refuse(Reply reply);
   std::string serialize(const Reply& reply, bool keep_alive, bool with_body);
   void mark_used();

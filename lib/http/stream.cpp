@@ -80,7 +80,7 @@ Task<> Stream::handshake() {
   }
 }
 
-Task<std::string_view> Stream::read() {
+Task<bool> Stream::read(const Consume& consume) {
   thread_local std::array<char, 16384> buffer;  // One TLS record.
   // The answer to what we have just written is almost never here yet, and a failed read costs a system call.
   if (std::exchange(just_wrote_, false) && (!ssl_ || SSL_has_pending(ssl_.get()) == 0)) {
@@ -90,10 +90,11 @@ Task<std::string_view> Stream::read() {
     const long length = ssl_ ? SSL_read(ssl_.get(), buffer.data(), buffer.size())
                              : ::recv(socket_.native_handle(), buffer.data(), buffer.size(), 0);
     if (length > 0) {
-      co_return std::string_view(buffer.data(), length);
+      consume(std::string_view(buffer.data(), length));
+      co_return true;
     }
     if (length == 0 && (!ssl_ || SSL_get_error(ssl_.get(), 0) == SSL_ERROR_ZERO_RETURN)) {
-      co_return std::string_view();
+      co_return false;
     }
     co_await wait_to_retry(length, Socket::wait_read);
   }
@@ -135,6 +136,9 @@ Task<> Stream::wait_to_retry(long result, Socket::wait_type plain_need) {
 Task<> Stream::wait(Socket::wait_type need) {
   error_code error;
   co_await socket_.async_wait(need, asio::redirect_error(awaited, error));
+  if (error == asio::error::operation_aborted && socket_.is_open()) {
+    throw async::Cancelled(error);
+  }
   if (error || !socket_.is_open()) {
     throw TransportError(expired_ ? "timed out" : "the connection was closed");
   }

@@ -2,6 +2,7 @@
 
 #include <openssl/types.h>
 
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -28,14 +29,17 @@ using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, async::Exe
 /// byte twice more and hold 68 KiB of buffers for every idle connection.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
+  using Consume = std::function<void(std::string_view)>;
+
   explicit Stream(Socket socket);
 
   async::Task<> connect(boost::asio::ip::tcp::endpoint endpoint);
   async::Task<> accept_tls(SSL_CTX& context);
   async::Task<> connect_tls(SSL_CTX& context, const std::string& server_name);
 
-  /// Empty at the end of the stream. All streams share one buffer, so the view dies at the next co_await.
-  async::Task<std::string_view> read();
+  /// Waits for some bytes and lends them to `consume`, which must copy what it keeps: all streams share one
+  /// buffer. False at the end of the stream.
+  async::Task<bool> read(const Consume& consume);
   async::Task<> write(std::string_view bytes);
 
   /// Closes the stream at that time. Moving the deadline later costs no system call.

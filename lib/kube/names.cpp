@@ -32,6 +32,13 @@ bool is_kind_spelling(std::string_view spelling) {
   return is_subdomain(text::lower_case(spelling));
 }
 
+bool is_spelling_of(std::string_view spelling, const OwnerReference& reference) {
+  const std::string lowered = text::lower_case(spelling);
+  const KindSpelling parts(lowered);
+  return (parts.word == text::lower_case(reference.kind) || parts.word == guess_plural(reference.kind)) &&
+         (parts.group.empty() || parts.group == split_api_version(reference.api_version).group);
+}
+
 bool is_possible_name(std::string_view name) {
   return !name.empty() && name != "." && name != ".." && name.find_first_of("/%") == std::string_view::npos;
 }

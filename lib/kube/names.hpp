@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "kube/owner_reference.hpp"
+
 namespace ownerguard::kube {
 
 struct GroupVersion {
@@ -24,6 +26,10 @@ struct KindSpelling {
 
 /// Whether it has the shape `Kind[.group]`.
 bool is_kind_spelling(std::string_view spelling);
+
+/// Whether `Kind[.group]`, in any letter case or in the plural, spells the reference's kind. It needs no
+/// discovery, and so knows no short names.
+bool is_spelling_of(std::string_view spelling, const OwnerReference& reference);
 
 /// Whether any kind of object could have this name. RBAC's names are the least restricted.
 bool is_possible_name(std::string_view name);

@@ -38,8 +38,12 @@ struct Object {
   std::size_t annotation_bytes = 0;  ///< With it: the API server limits their total.
   OwnerReferences owners;
   Deletion deletion = Deletion::none;
+  bool uid_is_known = true;  ///< False for a manifest that does not say which uid a cluster has for it.
 
   bool terminating() const { return deletion != Deletion::none; }
+
+  /// Under generateName, the mutating hook is called before the object has a name.
+  const std::string& name_or_prefix() const { return name.empty() ? generate_name : name; }
 };
 
 }  // namespace ownerguard::kube

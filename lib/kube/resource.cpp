@@ -13,6 +13,10 @@ std::string qualify(std::string_view name, std::string_view group) {
   return qualified;
 }
 
+std::string qualified_kind(const OwnerReference& reference) {
+  return qualify(reference.kind, split_api_version(reference.api_version).group);
+}
+
 bool names_kind(const OwnerReference& reference, std::string_view group, std::string_view kind) {
   // The collector's REST mapper knows each kind as it is served and in all lower case, and no other way.
   return split_api_version(reference.api_version).group == group &&

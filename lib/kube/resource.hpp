@@ -31,6 +31,9 @@ struct Resource {
   std::string_view scope_for(std::string_view dependent_ns) const { return namespaced ? dependent_ns : ""; }
 };
 
+/// `Deployment.apps`
+std::string qualified_kind(const OwnerReference& reference);
+
 /// Whether the reference names this group and kind, in any version.
 bool names_kind(const OwnerReference& reference, std::string_view group, std::string_view kind);
 

@@ -1,48 +1,73 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "kube/access.hpp"
-#include "kube/answers.hpp"
+#include "kube/outcomes.hpp"
 #include "kube/resource.hpp"
 
 namespace ownerguard::policy {
 
+using kube::Unavailable;
+using kube::Unreadable;
+
+struct ServedKind {
+  std::string api_version;
+  std::string kind;
+};
+
+struct OwnerFound {
+  kube::Deletion deletion = kube::Deletion::none;
+};
+
+/// No object of that kind and name has that uid in the dependent's namespace.
+struct OwnerMissing {
+  bool may_be_elsewhere = false;          ///< Other namespaces are not ruled out: see Facts::locate.
+  std::optional<ServedKind> actual_kind;  ///< Set if an object of another kind has this name and uid.
+};
+
+/// The uid belongs to an object in another namespace.
+struct OwnerElsewhere {
+  std::string ns;
+};
+
+/// The owner's kind is namespaced, and the dependent is cluster-scoped.
+struct OwnerNamespaced {};
+
+struct KindNotServed {
+  std::optional<ServedKind> likely_meant;
+};
+
 /// What the garbage collector would find on following one reference.
-struct OwnerFact {
-  enum class State : std::uint8_t {
-    found,
-    elsewhere,     ///< The uid belongs to an object in another namespace.
-    absent,        ///< No object of that kind and name has that uid here.
-    namespaced,    ///< The kind is namespaced and the dependent is not.
-    unresolvable,  ///< The apiVersion and kind are not served.
-    unreadable,    ///< Unknown for a lasting reason.
-    unknown,       ///< Unknown for a passing reason.
-  };
+using OwnerStatus = kube::OneOf<Unavailable, Unreadable, OwnerFound, OwnerMissing, OwnerElsewhere,
+                                OwnerNamespaced, KindNotServed>;
 
-  State state = State::unknown;
-  kube::Deletion deletion = kube::Deletion::none;  ///< If found.
-  std::string other_namespace;                     ///< If elsewhere.
-  std::string served_api_version;                  ///< If unresolvable: the likely meaning, or empty.
-  std::string served_kind;
-  std::string reason;  ///< If unreadable or unknown.
+/// Whether the collector takes the owner for deleted.
+inline bool dangles(const OwnerStatus& status) {
+  return status.is<OwnerMissing>() || status.is<OwnerElsewhere>();
+}
 
-  bool dangles() const { return state == State::elsewhere || state == State::absent; }
-  bool stalls_collector() const { return state == State::namespaced || state == State::unresolvable; }
+/// Whether the collector cannot look for the owner, and so does nothing with the dependent.
+inline bool stalls_collector(const OwnerStatus& status) {
+  return status.is<OwnerNamespaced>() || status.is<KindNotServed>();
+}
+
+inline bool is_living(const OwnerStatus& status) {
+  return status.is<OwnerFound>() && status.as<OwnerFound>()->deletion == kube::Deletion::none;
+}
+
+struct AmbiguousKind {
+  std::vector<std::string> candidates;  ///< Each as `Kind.group`.
 };
 
-/// What `Kind[.group]` means: nothing, one kind, or several.
-struct KindFact {
-  std::vector<kube::Resource> candidates;
-  kube::Lookup::State state = kube::Lookup::State::unknown;
-  std::string reason;
-};
+/// What `Kind[.group]` means.
+using KindLookup = kube::OneOf<Unavailable, Unreadable, kube::NotFound, AmbiguousKind, kube::Resource>;
 
-/// All that the policy knows of the world. No call blocks: a question that would need I/O is answered
-/// "unknown" and noted, and the caller looks it up and runs the policy again.
+/// All that the policy knows of the cluster. No call blocks. A question that needs I/O is answered with
+/// Unavailable and noted, and the caller looks it up and runs the policy again.
 class Facts {
  public:
   Facts() = default;
@@ -50,16 +75,26 @@ class Facts {
   Facts& operator=(const Facts&) = delete;
   virtual ~Facts() = default;
 
-  /// An index may say "found". Only a live read says "absent" or "elsewhere".
-  virtual OwnerFact owner(const kube::OwnerReference& reference, std::string_view dependent_ns) = 0;
+  /// An index may say that the owner is found. Only a live read says that it is missing or elsewhere.
+  virtual OwnerStatus owner(const kube::OwnerReference& reference, std::string_view dependent_ns) = 0;
 
-  virtual KindFact kind(std::string_view spelling) = 0;
+  /// As owner(), but it waits until it can tell a missing owner from one in another namespace.
+  virtual OwnerStatus locate(const kube::OwnerReference& reference, std::string_view dependent_ns) = 0;
+
+  virtual KindLookup kind(std::string_view spelling) = 0;
 
   /// Always a live read, so its uid may be written.
   virtual kube::Lookup object(const kube::Resource& resource, std::string_view ns, std::string_view name) = 0;
 
   /// Whether the writer has this access.
   virtual kube::Permission may(const kube::Access& access) = 0;
+
+  virtual kube::OwnerPermissions owner_permissions() = 0;
 };
+
+/// `what` could not be looked up, for this reason.
+inline std::string lookup_failed(const std::string& what, const std::string& reason) {
+  return what + " could not be looked up: " + reason;
+}
 
 }  // namespace ownerguard::policy

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "policy/annotations.hpp"
+#include "policy/controller/annotations.hpp"
 #include "text/quote.hpp"
 
 namespace ownerguard::policy {
@@ -90,10 +90,6 @@ void Plan::apply_to(kube::Object& object) const {
   } else {
     object.annotations.erase(std::string(filled_annotation));
   }
-}
-
-void Plan::postpone_for(const kube::OwnerReference& owner, std::string_view reason) {
-  undecided = fmt::format("{} could not be looked up: {}", describe(owner), reason);
 }
 
 void Plan::remove(std::vector<Finding> faults) {

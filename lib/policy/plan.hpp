@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kube/object.hpp"
+#include "policy/controller/mismatch.hpp"
 #include "policy/finding.hpp"
 
 namespace ownerguard::policy {
@@ -13,7 +14,7 @@ namespace ownerguard::policy {
 /// The only parts of an object that ownerguard ever changes.
 struct Ownership {
   kube::OwnerReferences references;
-  std::optional<std::string> filled;
+  std::optional<std::string> filled;  ///< The annotation ownerguard.dev/filled.
 
   bool operator==(const Ownership&) const = default;
 };
@@ -34,14 +35,7 @@ struct Plan {
   Ownership after;
   std::vector<Finding> removed;       ///< The faults for which references were taken out.
   std::vector<std::string> warnings;  ///< Each a whole message.
-  std::string undecided;              ///< If not empty, a passing failure hides what to do.
-
-  /// Set if a controller is declared and the object came without it.
-  struct Shortfall {
-    std::string wanted;    ///< `ConfigMap "settings" (rule "x")`
-    std::string obstacle;  ///< Why the plan does not attach it. Empty if it does.
-  };
-  std::optional<Shortfall> shortfall;
+  std::optional<ControllerMismatch> mismatch;
 
   bool changes() const { return before != after; }
   std::vector<Edit> edits() const;
@@ -50,11 +44,11 @@ struct Plan {
   /// The changes in words: `add controller ConfigMap "settings"`.
   std::string summary() const;
 
-  /// Leaves the plan undecided, because the lookup of this owner failed.
-  void postpone_for(const kube::OwnerReference& owner, std::string_view reason);
-
   /// Takes out the references that these findings fault.
   void remove(std::vector<Finding> faults);
 };
+
+/// A plan, unless a failed lookup hides what to do.
+using Planned = kube::OneOf<kube::Unavailable, Plan>;
 
 }  // namespace ownerguard::policy

@@ -7,6 +7,7 @@
 
 #include "kube/access.hpp"
 #include "kube/object.hpp"
+#include "kube/resource.hpp"
 
 namespace ownerguard::policy {
 
@@ -32,6 +33,17 @@ struct Write {
   /// The object of a PUT may lack its deletionTimestamp and uid, so both come from the old one.
   bool terminating() const { return old && old->terminating(); }
   const std::string& uid() const { return old ? old->uid : object.uid; }
+
+  /// `secrets` or `deployments.apps`
+  std::string resource() const { return kube::qualify(plural, group); }
+
+  const kube::OwnerReferences& stored_references() const {
+    static const kube::OwnerReferences none;
+    return old ? old->owners : none;
+  }
+
+  /// The garbage collector does not watch Events, so their references have no effect.
+  bool is_event() const { return plural == "events" && (group.empty() || group == "events.k8s.io"); }
 
   /// The field manager by which `repair --undo` makes itself known.
   static constexpr std::string_view undo_manager = "ownerguard-undo";

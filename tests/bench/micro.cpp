@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "admission/review.hpp"
-#include "engine/flips.hpp"
+#include "engine/conflict_tracker.hpp"
 #include "policy/mutation.hpp"
 #include "text/file.hpp"
 #include "unit/world.hpp"
@@ -40,7 +40,7 @@ void plan_fill(benchmark::State& state) {
   const policy::Write write = test::create("", {{"ownerguard.dev/controller", "ConfigMap/settings"}});
   test::World world;
   while (state.KeepRunning()) {
-    if (!policy::plan_mutation(policy, write, world).changes()) {
+    if (!std::get<policy::Plan>(policy::plan_mutation(policy, write, world)).changes()) {
       state.SkipWithError("the Secret was not filled");
     }
   }
@@ -48,20 +48,20 @@ void plan_fill(benchmark::State& state) {
 BENCHMARK(plan_fill)->ArgName("rules")->Arg(0)->Arg(100);
 
 /// Each iteration hands over another object.
-void flips_of_distinct_objects(benchmark::State& state) {
-  engine::Flips flips;
+void track_distinct_objects(benchmark::State& state) {
+  engine::ConflictTracker tracker;
   policy::Write write = test::update("settings*", "other*");
   std::size_t objects = 0;
   std::size_t largest = 0;
   while (state.KeepRunning()) {
     write.old->uid = std::to_string(++objects);
-    benchmark::DoNotOptimize(flips.observe(write, {}));
-    largest = std::max(largest, flips.size());
+    benchmark::DoNotOptimize(tracker.observe(write, {}));
+    largest = std::max(largest, tracker.size());
   }
   state.counters["largest_size"] = static_cast<double>(largest);
-  state.counters["capacity"] = engine::Flips::capacity;
+  state.counters["capacity"] = engine::ConflictTracker::capacity;
 }
-BENCHMARK(flips_of_distinct_objects)->Iterations(1'000'000);
+BENCHMARK(track_distinct_objects)->Iterations(1'000'000);
 
 }  // namespace
 }  // namespace ownerguard

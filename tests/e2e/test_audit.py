@@ -54,15 +54,12 @@ def test_each_rule_is_found_on_a_cluster_that_was_clean(api, commands, namespace
 def test_every_kind_that_can_be_listed_is_read_once(control_plane, api, proxy, proxied, namespace, cleanup):
     cleanup.callback(api.delete, api.install_crd(crd("Widget", versions=("v1", "v2"))))
     api.create(manifest("example.com/v2", "Widget", namespace, "doomed", [dangling()]))
-    # Events are served by two groups.
-    event = api.create({**manifest("v1", "Event", namespace, "doomed", [dangling()]),
-                        "involvedObject": {"namespace": namespace}})
-    cleanup.callback(api.delete, event)
-    assert proxied.audit("-A").findings == FOUND * 2
+    assert proxied.audit("-A").findings == FOUND
 
     served = control_plane.kubectl("api-resources", "--verbs=list", "-o", "name").stdout.split()
-    scanned = {request.route.rpartition("/")[2] for request in proxy.seen}
-    assert {name.partition(".")[0] for name in served} - scanned == {"componentstatuses"}  # Never stored.
+    scanned = [request.route.rpartition("/")[2] for request in proxy.seen]
+    assert {name.partition(".")[0] for name in served} - {*scanned} == {"componentstatuses"}  # Never stored.
+    assert scanned.count("events") == 1, "two groups serve the same Events"
 
 
 def test_only_metadata_is_downloaded(proxy, proxied, namespace, doomed):
@@ -93,7 +90,7 @@ class TestConfirmation:
     @pytest.mark.parametrize("change", ["deleted", "mended"])
     def test_an_object_that_changed_after_it_was_listed(self, api, proxy, proxied, namespace, doomed, change):
         def change_it(request):
-            if request.route.endswith("/secrets") and not is_scan(request, "secrets") and api.exists(doomed):
+            if request.route.endswith("/secrets/doomed") and api.exists(doomed):
                 api.delete(doomed) if change == "deleted" else api.patch(doomed, owned_by())
         proxy.refuse = change_it
         report = proxied.audit("-n", namespace)
@@ -106,7 +103,7 @@ class TestConfirmation:
 
     def test_an_owner_that_cannot_be_confirmed_is_no_finding(self, proxy, proxied, namespace, doomed):
         failing = Refusal(500, "InternalError")
-        proxy.refuse = lambda request: failing if "gone" in request.query.get("fieldSelector", "") else None
+        proxy.refuse = lambda request: failing if request.route.endswith("/gone") else None
         report = proxied.audit("-n", namespace)
         assert (report.status, report.findings) == (2, [])
         assert [entry["object"]["name"] for entry in report["unchecked"]] == ["doomed"]

@@ -126,6 +126,10 @@ def test_our_requests_have_a_priority_level_of_their_own(api, release):
 
 
 def test_the_repair_job_applies_rules_but_not_annotations(api, namespace, release, deploy, tmp_path):
+    # No collector deletes what earlier tests slipped past the webhook, and the job would report it.
+    for lost in api.list("v1", "Secret"):
+        if lost["metadata"]["name"].startswith("lost-"):
+            api.delete(lost)
     owner = api.create(config_map(namespace, "owner"))
     by_rule = api.create(secret(namespace, "by-rule", labels={"owner": "owner"}))
     annotated = api.create(secret(namespace, "annotated", annotations={CONTROLLER: "ConfigMap/owner"}))

@@ -102,7 +102,7 @@ class TestOwnerHandOver:
 
         early = api.patch(association, {"metadata": {"labels": {CLUSTER_LABEL: "green"}}})
         assert_warned(early, "controller", "green")
-        assert controller(early) == reference(blue, controller=True)
+        assert controller(early) is None
 
         _, green, kibana = example.apply("1-owners")
         moved = api.patch(association, {})

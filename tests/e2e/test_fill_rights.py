@@ -27,28 +27,30 @@ def test_the_api_server_really_enforces_owner_rights(api, user, namespace, owner
     assert user().patch(stored, owned_by(reference(owner)), check=False).code == 403
 
 
-def test_a_forbidden_owner_looks_like_an_absent_one(api, guard, user, namespace, owner):
+def test_a_writer_who_may_not_get_an_owner_cannot_tell_if_it_exists(api, guard, user, namespace, owner):
     guard()
     copy = secret(namespace, "copy", annotations=controlled_by(owner))
     forbidden = user().create(copy, dryRun="All")
-    assert_warned(forbidden, "controller")
+    assert_warned(forbidden, "controller", "you may not get")
     assert references(forbidden) == []
 
     api.delete(owner)
-    assert user(configmaps=["get"]).create(copy, dryRun="All").warnings == forbidden.warnings
+    assert user().create(copy, dryRun="All").warnings == forbidden.warnings
+    assert_warned(user(configmaps=["get"]).create(copy, dryRun="All"), "controller", "does not exist yet")
 
 
-def test_a_forbidden_source_looks_like_an_absent_one(api, guard, user, namespace, other_namespace):
+def test_a_writer_who_may_not_get_a_source_cannot_tell_if_it_exists(api, guard, user, namespace,
+                                                                    other_namespace):
     tenant = reference(api.create(cluster_role(namespace)), controller=True)
     source = api.create(secret(other_namespace, "source", [tenant]))
     guard()
     copy = secret(namespace, "copy", annotations={COPIED_FROM: f"{other_namespace}/source"})
     forbidden = user().create(copy, dryRun="All")
-    assert_warned(forbidden, "controller")
+    assert_warned(forbidden, "controller", "you may not get")
     assert references(forbidden) == []
 
     api.delete(source)
-    assert api.create(copy, dryRun="All").warnings == forbidden.warnings
+    assert user().create(copy, dryRun="All").warnings == forbidden.warnings
 
 
 def test_a_rule_needs_no_right_to_read_the_owner(guard, user, namespace, owner):

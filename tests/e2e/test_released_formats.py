@@ -75,7 +75,11 @@ def record(obj):
 def test_a_declared_controller_stays_with_its_record_and_collects_the_object(api, restore, history, owner):
     dependent = restore(history)
     edited = api.patch(dependent, labelled(edited="yes"))
-    assert (references(edited), record(edited)) == (references(dependent), record(dependent))
+    assert references(edited) == references(dependent)
+    if history == "generate-name":
+        assert f'"name":"{dependent["metadata"]["name"]}"' in record(edited)
+    else:
+        assert record(edited) == record(dependent)
     api.delete(beside(dependent, owner))
     api.wait_gone(dependent)
 

@@ -74,15 +74,15 @@ def test_the_uid_of_an_owner_comes_from_a_live_read(api, race, namespace, owner,
 def test_a_reference_is_not_removed_without_proof(api, proxy, proxied, namespace):
     doomed = api.create(secret(namespace, "doomed", [dangling()]))
     failing = Refusal(500, "InternalError")
-    proxy.refuse = lambda request: failing if "gone" in request.query.get("fieldSelector", "") else None
-    report = proxied.repair("-n", namespace, "--apply")
+    proxy.refuse = lambda request: failing if request.route.endswith("/gone") else None
+    report = proxied.repair("-n", namespace, "--apply", "--rescue")
     assert (report.status, report["summary"]["applied"], api.get(doomed)) == (2, 0, doomed)
 
 
 def test_every_planted_fault_is_mended_before_the_collector_returns(control_plane, api, commands, namespace,
                                                                     other_namespace, cleanup):
     planted = plant_every_fault(api, namespace, other_namespace)
-    assert commands.repair("-A", "--apply").status == 0
+    assert commands.repair("-A", "--apply", "--rescue").status == 0
     assert commands.audit("-A").findings == [("wrong-controller", "wrong-controller")]
     mended = [api.get(obj) for obj in planted.values()]
 

@@ -11,7 +11,7 @@ target_link_libraries(fuzz_driver PUBLIC world)
 # The inputs are those in seeds/NAME, where findings are kept too, and those that the other arguments match.
 function(ownerguard_fuzz_target name)
   add_executable(fuzz_${name} ${name}.cpp)
-  target_link_libraries(fuzz_${name} PRIVATE fuzz_driver admission config)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_driver admission files)
   file(GLOB inputs CONFIGURE_DEPENDS seeds/${name}/* ${ARGN})
   add_test(NAME unit/replay_${name} COMMAND fuzz_${name} ${inputs})
   set_tests_properties(unit/replay_${name} PROPERTIES LABELS unit TIMEOUT 120)

@@ -6,7 +6,7 @@
 
 #include "admission/response.hpp"
 #include "codec/decode_error.hpp"
-#include "config/policy_file.hpp"
+#include "files/policy_file.hpp"
 #include "fuzz/target.hpp"
 #include "policy/mutation.hpp"
 #include "policy/validation.hpp"
@@ -44,7 +44,7 @@ void check_response(const std::string& uid, const admission::Response& response)
 }  // namespace
 
 void try_input(const std::string& input) {
-  static const policy::Policy policy = config::parse_policy(every_feature, "policy.yaml");
+  static const policy::Policy policy = files::parse_policy(every_feature, "policy.yaml");
   static test::World world;
   std::string body = input;
   admission::Review review;
@@ -54,7 +54,7 @@ void try_input(const std::string& input) {
     return;
   }
   const policy::Verdict verdict = policy::validate(policy, review.write, world);
-  const policy::Plan plan = policy::plan_mutation(policy, review.write, world);
+  const policy::Planned plan = policy::plan_mutation(policy, review.write, world);
   for (const auto mode : {admission::Mode::enforce, admission::Mode::warn}) {
     check_response(review.uid, admission::respond(verdict, mode));
     check_response(review.uid, admission::respond(plan, review.write.object, mode));

@@ -86,7 +86,7 @@ class TestAudit:
 
 class TestRepair:
     def test_its_patches_leave_only_what_it_cannot_decide(self, offline, snapshot, planted):
-        report = offline.repair()
+        report = offline.repair("--rescue")
         assert report.status == 1
         for repair in report["repairs"]:
             obj = planted[repair["object"]["name"]]

@@ -89,7 +89,7 @@ def installed(tmp_path):
     folder.mkdir()
     for name in ("ownerguard", "kubectl-ownerguard"):
         (folder / name).symlink_to(binary())
-    (folder / "kubectl_complete-ownerguard").symlink_to(ROOT / "server/kubectl_complete-ownerguard")
+    (folder / "kubectl_complete-ownerguard").symlink_to(ROOT / "cli/kubectl_complete-ownerguard")
 
     def run(name, *arguments):
         env = {"PATH": f"{folder}:{os.environ['PATH']}", "HOME": str(tmp_path)}

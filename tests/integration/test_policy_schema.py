@@ -6,9 +6,10 @@ import jsonschema
 import pytest
 import yaml
 
+from scripts import write_schemas
 from tests.harness import examples
 from tests.harness.chart import CHART
-from tests.harness.paths import ROOT
+from tests.harness.paths import ROOT, binary
 from tests.harness.process import ownerguard
 from tests.harness.reviews import RECORDED_OWNERS
 
@@ -106,6 +107,12 @@ def test_the_schema_is_a_schema():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
 
 
+@pytest.mark.parametrize("path", write_schemas.SCHEMAS, ids=lambda path: path.name)
+def test_the_list_of_rules_is_the_binarys(path):
+    text = path.read_text()
+    assert write_schemas.with_current_rules(text, binary()) == text, "run ./dev generate"
+
+
 def test_the_chart_holds_the_same_schema():
     chart = json.loads((CHART / "values.schema.json").read_text())
     assert chart["properties"]["policy"]["properties"] == SCHEMA["properties"]
@@ -129,7 +136,7 @@ def test_both_refuse(verdicts, text):
 
 
 @pytest.mark.parametrize("rule", SCHEMA["definitions"]["actions"]["properties"])
-@pytest.mark.parametrize("action", SCHEMA["definitions"]["action"]["enum"])
+@pytest.mark.parametrize("action", ["deny", "warn", "ignore", "strip"])
 def test_both_allow_the_same_actions_for_each_rule(verdicts, rule, action):
     by_schema, by_loader = verdicts(f"actions: {{{rule}: {action}}}")
     assert by_schema == by_loader

@@ -6,7 +6,8 @@ target_link_libraries(world PUBLIC policy)
 file(GLOB sources CONFIGURE_DEPENDS test_*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE world admission engine GTest::gtest_main)
-target_compile_definitions(unit_tests PRIVATE RECORDED_REVIEWS="${PROJECT_SOURCE_DIR}/tests/fixtures/reviews")
+target_compile_definitions(unit_tests PRIVATE RECORDED_REVIEWS="${PROJECT_SOURCE_DIR}/tests/fixtures/reviews"
+                           RULES_PAGE="${PROJECT_SOURCE_DIR}/docs/rules.md")
 # Optimising tables and assertions would take far longer than running them does.
 target_compile_options(unit_tests PRIVATE -O0 -U_FORTIFY_SOURCE)
 

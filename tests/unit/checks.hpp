@@ -35,7 +35,7 @@ inline std::string outline_of(const std::vector<policy::Finding>& findings) {
   std::string outline;
   for (const policy::Finding& finding : findings) {
     outline.append(outline.empty() ? "" : ", ").append(name_of(finding.action));
-    outline.append(" ").append(id_of(finding.rule));
+    outline.append(" ").append(finding.rule->id);
     if (finding.reference) {
       outline += "[" + std::to_string(*finding.reference) + "]";
     }

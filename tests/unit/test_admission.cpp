@@ -1,8 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "admission/response.hpp"
 #include "admission/review.hpp"
+#include "admission/warnings.hpp"
 #include "codec/decode_error.hpp"
+#include "policy/rules/rules.hpp"
 #include "text/base64.hpp"
 #include "text/file.hpp"
 #include "unit/checks.hpp"
@@ -15,7 +19,7 @@ using admission::Mode;
 using admission::Response;
 using admission::Review;
 using policy::Action;
-using policy::Rule;
+namespace rules = policy::rules;
 
 const std::string envelope = R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview",)";
 
@@ -167,8 +171,8 @@ std::string encoded(const Response& response) {
   return body.substr(start.size(), body.size() - start.size() - 2);
 }
 
-policy::Finding finding(Rule rule, Action action) {
-  return {rule, action, 0, {"A.", "B.", "C."}};
+policy::Finding finding(const policy::Rule& rule, Action action) {
+  return {&rule, action, 0, {"A.", "B.", "C."}};
 }
 
 TEST(Response, TheUidIsEchoedAndEscaped) {
@@ -176,9 +180,9 @@ TEST(Response, TheUidIsEchoedAndEscaped) {
 }
 
 TEST(Response, ADenialListsEveryViolationUnlessTheModeIsWarn) {
-  const policy::Verdict verdict{{finding(Rule::self_owner, Action::deny),
-                                 finding(Rule::missing_owner, Action::deny),
-                                 finding(Rule::missing_owner, Action::warn)}};
+  const policy::Verdict verdict{{finding(rules::self_owner, Action::deny),
+                                 finding(rules::missing_owner, Action::deny),
+                                 finding(rules::missing_owner, Action::warn)}};
   const std::string audit = R"("auditAnnotations":{"missing-owner":"deny","self-owner":"deny"})";
   EXPECT_EQ(encoded(respond(verdict, Mode::enforce)),
             R"("allowed":false,"status":{"code":403,"reason":"Forbidden","message":"self-owner: A. B. C.\n)"
@@ -191,7 +195,7 @@ TEST(Response, ADenialListsEveryViolationUnlessTheModeIsWarn) {
 }
 
 TEST(Response, ManyViolationsAreCounted) {
-  const policy::Verdict verdict{std::vector(103, finding(Rule::self_owner, Action::deny))};
+  const policy::Verdict verdict{std::vector(103, finding(rules::self_owner, Action::deny))};
   const Strings denials = respond(verdict, Mode::enforce).denials;
   EXPECT_EQ(denials.size(), 101U);
   EXPECT_EQ(denials.back(), "and 3 more");
@@ -199,10 +203,20 @@ TEST(Response, ManyViolationsAreCounted) {
 
 TEST(Response, ALongWarningContinuesInTheNext) {
   const std::string sentence = std::string(200, 'a') + ".";
-  EXPECT_EQ(encoded({.warnings = {sentence + " b " + sentence}}),
-            R"("allowed":true,"warnings":[")" + sentence + R"(","... b )" + sentence + "\"]");
-  EXPECT_EQ(encoded({.warnings = {std::string(251, 'a')}}),
-            R"("allowed":true,"warnings":[")" + std::string(250, 'a') + R"(","... a"])");
+  EXPECT_EQ(admission::fit_warnings({sentence + " b " + sentence, std::string(251, 'a')}, "finding"),
+            (Strings{sentence, "... b " + sentence, std::string(250, 'a'), "... (2) a"}));
+}
+
+TEST(Response, ManyWarningsArriveWholeOrAreCounted) {
+  Strings messages;
+  for (int number = 0; number < 120; ++number) {
+    messages.push_back(std::to_string(number) + std::string(200, 'a') + ". " + std::string(100, 'b'));
+  }
+  const Strings lines = admission::fit_warnings(messages, "finding");
+  EXPECT_EQ(std::set(lines.begin(), lines.end()).size(), lines.size())
+      << "the API server drops a repeated line";
+  EXPECT_EQ(lines.size(), 2 * 5 + 1);
+  EXPECT_EQ(lines.back(), "and 115 more findings");
 }
 
 TEST(Response, APatchIsSentOrDescribed) {

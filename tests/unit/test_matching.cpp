@@ -4,8 +4,8 @@
 
 #include "kube/catalog.hpp"
 #include "kube/names.hpp"
-#include "policy/match.hpp"
-#include "policy/name_template.hpp"
+#include "policy/spec/match.hpp"
+#include "policy/spec/name_template.hpp"
 #include "unit/checks.hpp"
 
 namespace ownerguard::test {
@@ -119,21 +119,21 @@ TEST(Match, EveryKeyMustMatchAndAnyGlobMay) {
   int row = 0;
   for (const auto& [covering, missing] : covering_and_not) {
     SCOPED_TRACE(row++);
-    EXPECT_TRUE(covering.covers("deployments.apps", web, user));
-    EXPECT_FALSE(missing.covers("deployments.apps", web, user));
+    EXPECT_TRUE(covering.covers_object("deployments.apps", web) && covering.covers_writer(user));
+    EXPECT_FALSE(missing.covers_object("deployments.apps", web) && missing.covers_writer(user));
   }
 }
 
 TEST(Match, NoGlobMatchesWhatIsNotThere) {
   for (const Match& match : {Match{.namespaces = {"*"}}, Match{.users = {"*"}}, Match{.groups = {"*"}}}) {
-    EXPECT_FALSE(match.covers("nodes", {.name = "n"}, {}));
+    EXPECT_FALSE(match.covers_object("nodes", {.name = "n"}) && match.covers_writer({}));
   }
 }
 
 TEST(Match, GenerateNameStandsInUntilThereIsAName) {
   const Match match{.names = {"web-*"}};
-  EXPECT_TRUE(match.covers("pods", {.generate_name = "web-"}, {}));
-  EXPECT_FALSE(match.covers("pods", {.name = "db", .generate_name = "web-"}, {}));
+  EXPECT_TRUE(match.covers_object("pods", {.generate_name = "web-"}));
+  EXPECT_FALSE(match.covers_object("pods", {.name = "db", .generate_name = "web-"}));
 }
 
 TEST(NameTemplate, TakesItsValuesFromTheObject) {

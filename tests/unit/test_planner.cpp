@@ -1,59 +1,19 @@
-#include <gtest/gtest.h>
+// Attaching the declared controller. test_release.cpp has the other half.
 
-#include "policy/mutation.hpp"
-#include "unit/checks.hpp"
-#include "unit/policies.hpp"
+#include "unit/planner_fixture.hpp"
 
 namespace ownerguard::test {
 namespace {
 
-using policy::FilledRecord;
 using policy::Plan;
-using policy::Policy;
+using policy::Record;
 using policy::Write;
-using Right = kube::Permission::State;
-
-kube::StringMap wants(const std::string& owner) {
-  return {{controller_key, owner}};
-}
-
-kube::StringMap wants(const std::string& owner, const std::string& record) {
-  return {{controller_key, owner}, {filled_key, record}};
-}
-
-std::string not_applied(const std::string& why, const std::string& key = controller_key) {
-  return "controller: annotation " + key + " was not applied: " + why + ".";
-}
 
 const auto settings = wants("ConfigMap/settings");
 const auto filled_settings = wants("ConfigMap/settings", record_of("settings"));
 const std::string put_back =
     R"(controller: this write dropped the controller ConfigMap "settings", so it was put back. To do without )"
     "one, set the annotation ownerguard.dev/controller: none.";
-
-class Planner : public testing::Test {
- protected:
-  Plan plan(const Write& write) { return plan_mutation(policy, write, world); }
-
-  /// The references that the write ends with, and the warning if one is due.
-  void expect(const Write& write, const std::string& owners, const std::string& warning = "") {
-    SCOPED_TRACE("written with: " + notation_of(write.object.owners));
-    const Plan planned = plan(write);
-    EXPECT_EQ(notation_of(planned.after.references), owners);
-    EXPECT_EQ(planned.warnings, warning.empty() ? Strings() : Strings{warning});
-    EXPECT_EQ(planned.undecided, "");
-  }
-
-  void expect_undecided(const Write& write, const std::string& why) {
-    const Plan planned = plan(write);
-    EXPECT_EQ(planned.undecided, why);
-    EXPECT_FALSE(planned.changes());
-    EXPECT_EQ(planned.warnings, Strings());
-  }
-
-  Policy policy;
-  World world;
-};
 
 TEST_F(Planner, AttachesTheControllerAndKeepsTheRest) {
   for (const auto& [written, result] : std::map<std::string, std::string>{
@@ -82,10 +42,12 @@ TEST_F(Planner, AcceptsEachSpellingOfAKind) {
 TEST_F(Planner, DropsNothingWhenItCannotAttach) {
   const std::string malformed = "its value must be Kind[.group]/name, with no namespace, or none";
   for (const auto& [owner, why] : std::map<std::string, std::string>{
-           {"ConfigMap/gone", R"(ConfigMap "gone" does not exist, or you may not get it)"},
-           {"ConfigMap/far", R"(ConfigMap "far" does not exist, or you may not get it)"},
+           {"ConfigMap/gone", R"(ConfigMap "gone" does not exist yet)"},
+           {"ConfigMap/far", R"(ConfigMap "far" does not exist yet)"},
            {"ConfigMap/hidden", R"(ConfigMap "hidden" could not be looked up: forbidden)"},
            {"ConfigMap/held", R"(ConfigMap "held" is being deleted)"},
+           {"ConfigMap/forsaken", R"(ConfigMap "forsaken" is being deleted)"},
+           {"ConfigMap/grandchild", R"(ConfigMap "grandchild" is being deleted)"},
            {"Secret/copy", "an object cannot own itself"},
            {"Event/e", "Kubernetes does not let an Event own anything"},
            {"Gadget/g", R"(the kind "Gadget" is not served)"},
@@ -98,6 +60,14 @@ TEST_F(Planner, DropsNothingWhenItCannotAttach) {
        }) {
     expect(create("far* gone", wants(owner)), "far* gone", not_applied(why));
   }
+}
+
+TEST_F(Planner, OnlyProofThatAnOwnerIsDoomedKeepsItFromBeingAttached) {
+  for (const std::string owner : {"child", "freed", "obscure"}) {
+    expect(create("", wants("ConfigMap/" + owner)), owner + "*");
+  }
+  expect_no_plan(create("", wants("ConfigMap/delayed")),
+                 R"(ConfigMap "slow" could not be looked up: timed out)");
 }
 
 TEST_F(Planner, ARuleSaysWhyItCannotAttach) {
@@ -140,7 +110,7 @@ TEST_F(Planner, LeavesSomeWritesAlone) {
       {"the controller manager's", [](Write& write) { write.user.name = "system:kube-controller-manager"; }},
       {"an undo", [](Write& write) { write.undoing = true; }},
       {"a subresource", [](Write& write) { write.subresource = "status"; }},
-      {"a kind that takes no annotations", [](Write& write) { write.object.kind = "Service"; }},
+      {"a kind that takes no annotations", [](Write& write) { write.plural = "services"; }},
   };
   for (const auto& [name, alter] : cases) {
     Write write = update("", "", settings);
@@ -165,7 +135,7 @@ TEST_F(Planner, ACopyInheritsWhereThatIsLegal) {
             R"(the source's controller, ConfigMap "far", cannot own anything outside its namespace)"},
            {"there/bereft", "the source's controller no longer exists"},
            {"there/unowned", R"(the source "there/unowned" has no controller to inherit)"},
-           {"there/gone", R"(the source "there/gone" does not exist, or you may not get it)"},
+           {"there/gone", R"(the source "there/gone" does not exist)"},
            {"source", "its value must be namespace/name"},
        }) {
     expect(create("", {{copied_from_key, source}}), "", not_applied(why, copied_from_key));
@@ -195,14 +165,7 @@ TEST_F(Planner, ALiveControllerStaysUnlessItIsOursToReplace) {
 
   policy = rule("owner: ConfigMap/settings, replace: true");
   expect(create("third other*"), "third settings*");
-  EXPECT_EQ(plan(create("third other*")).after.filled, record_of("settings", "other*"));
-}
-
-TEST_F(Planner, AHandOverToAnOwnerNotYetThereIsRemembered) {
-  Write write = update("other*", "other*", wants("ConfigMap/gone"));
-  write.old->annotations = wants("ConfigMap/other");
-  EXPECT_EQ(notation_of(plan(write).after.references), "other*");
-  EXPECT_EQ(plan(write).after.filled, record_of("other", "other*"));
+  EXPECT_EQ(plan(create("third other*")).after.filled, record_of("settings", "other*", by_rule));
 }
 
 TEST_F(Planner, ARecreatedOwnerGivesItsNewUidThoughTheIndexLags) {
@@ -222,11 +185,11 @@ TEST_F(Planner, PutsADroppedControllerBackAsAndWhereItWas) {
 }
 
 TEST_F(Planner, AnnotationsActWithTheWritersRightToGet) {
-  world.rights["get"] = Right::refused;
-  expect(create("", settings), "",
-         not_applied(R"(ConfigMap "settings" does not exist, or you may not get it)"));
+  world.rights["get"] = kube::Forbidden{};
+  expect(create("", settings), "", not_applied(R"(you may not get ConfigMap "settings")"));
   expect(create("", {{copied_from_key, "there/source"}}), "",
-         not_applied(R"(the source "there/source" does not exist, or you may not get it)", copied_from_key));
+         not_applied(R"(you may not get the source "there/source")", copied_from_key));
+  expect(create("", wants("ConfigMap/gone")), "", not_applied(R"(you may not get ConfigMap "gone")"));
   expect(create("settings", settings), "settings*");
 
   policy = rule("owner: ConfigMap/settings");
@@ -234,34 +197,11 @@ TEST_F(Planner, AnnotationsActWithTheWritersRightToGet) {
 }
 
 TEST_F(Planner, OnlyAWriterWhoMayDeleteGetsTheReferencesChanged) {
-  world.rights["delete"] = Right::refused;
+  world.rights["delete"] = kube::Forbidden{};
   expect(update("", "", settings), "",
          not_applied("changing an object's owners takes the right to delete it"));
   expect(create("", settings), "settings*");
   expect(update("settings*", "", filled_settings), "settings*", put_back);
-}
-
-TEST_F(Planner, AControllerNoLongerDeclaredStaysForAWriterWhoMayNotDropIt) {
-  Write write = update("settings*", "");
-  write.old->annotations = filled_settings;
-  expect(write, "");
-  world.rights["delete"] = Right::refused;
-  expect(write, "settings*", put_back);
-}
-
-TEST_F(Planner, AFlagNoLongerDeclaredStaysForAWriterWhoMayNotClearIt) {
-  Write filled = update("other settings*", "other settings");
-  filled.old->annotations = wants("ConfigMap/settings", record_of("settings", "settings"));
-  Write promoted = update("settings*", "settings~");
-  promoted.old->labels = {{"app", "web"}};
-  policy = policy_of("controllers: [{name: r, match: {labels: {app: web}}, promote: ConfigMap}]");
-  expect(filled, "other settings");
-  expect(promoted, "settings~");
-
-  world.rights["delete"] = Right::refused;
-  expect(filled, "other settings*", put_back);
-  expect(promoted, "settings*", put_back);
-  expect(update("settings*", "settings"), "settings");
 }
 
 TEST_F(Planner, AHandOverKeepsAnOwnerThatWeOnlyFlagged) {
@@ -286,22 +226,22 @@ TEST_F(Planner, StripNeverRemovesAllThatKeepsAnObject) {
 }
 
 TEST_F(Planner, APassingFailureChangesNothing) {
-  expect_undecided(create("far", wants("ConfigMap/slow")),
-                   R"(ConfigMap "slow" could not be looked up: timed out)");
-  expect_undecided(create("far slow*", settings), R"(ConfigMap "slow" could not be looked up: timed out)");
-  expect_undecided(create("", {{copied_from_key, "there/slow"}}),
-                   R"(the source "there/slow" could not be looked up: timed out)");
-  world.rights["delete"] = Right::unknown;
-  expect_undecided(update("", "", settings),
-                   "your right to delete this object could not be checked: timed out");
-  world.rights["get"] = Right::unknown;
-  expect_undecided(create("", settings),
-                   R"(your right to get ConfigMap "settings" could not be looked up: timed out)");
+  expect_no_plan(create("far", wants("ConfigMap/slow")),
+                 R"(ConfigMap "slow" could not be looked up: timed out)");
+  expect_no_plan(create("far slow*", settings), R"(ConfigMap "slow" could not be looked up: timed out)");
+  expect_no_plan(create("", {{copied_from_key, "there/slow"}}),
+                 R"(the source "there/slow" could not be looked up: timed out)");
+  world.rights["delete"] = kube::Unavailable{};
+  expect_no_plan(update("", "", settings),
+                 "your right to delete this object could not be checked: timed out");
+  world.rights["get"] = kube::Unavailable{};
+  expect_no_plan(create("", settings),
+                 R"(your right to get ConfigMap "settings" could not be looked up: timed out)");
 }
 
 TEST_F(Planner, CopiedAnnotationsHaveNoEffect) {
-  for (const std::string& record : {record_of("settings", "", "there"),
-                                    record_of("settings", "", "here", "original"), std::string("{")}) {
+  for (const std::string& record : {foreign_record_of("settings", "there", "copy"),
+                                    foreign_record_of("settings", "here", "original"), std::string("{")}) {
     expect(create("", wants("ConfigMap/settings", record)), "",
            "controller: our annotations were copied from another object and have no effect here. Remove "
            "ownerguard.dev/filled to act on them.");
@@ -312,7 +252,7 @@ TEST_F(Planner, CopiedAnnotationsHaveNoEffect) {
 
 TEST_F(Planner, ARuleDoesNotAdoptABackup) {
   for (const char* owner_back_then : {"settings", "old"}) {
-    const Write backup = create("", {{filled_key, record_of(owner_back_then, "", "here", "original")}});
+    const Write backup = create("", {{filled_key, foreign_record_of(owner_back_then, "here", "original")}});
     policy = rule("owner: ConfigMap/settings");
     expect(backup, "",
            R"(controller: rule "r" was not applied to this copy of "original". Remove the annotation )"
@@ -330,25 +270,42 @@ TEST_F(Planner, AControllerThatIsRecordedAfreshLosesWhatACopyCarriedOver) {
   expect(create("settings* far", wants("ConfigMap/settings", record_of("old"))), "settings*");
 }
 
-TEST_F(Planner, ABackupKeepsTheRecordThatMarksItAsOne) {
-  policy = rule("owner: 'ConfigMap/{annotation:owner}'");
-  Write backup = update("other*", "other*",
-                        {{"owner", "settings"}, {filled_key, record_of("settings", "", "here", "original")}});
-  backup.old->annotations["owner"] = "other";
-  EXPECT_FALSE(plan(backup).changes());
+TEST_F(Planner, NothingIsAttachedWhereItsRecordWouldFailTheWrite) {
+  expect(create("", {{controller_key, "ConfigMap/settings"}, {"k", std::string(262'080, 'x')}}), "",
+         not_applied("the object's annotations leave no room for ownerguard.dev/filled"));
 }
 
-TEST_F(Planner, TheRecordIsLeftOutWhereItWouldFailTheWrite) {
-  const Plan planned =
-      plan(create("", {{controller_key, "ConfigMap/settings"}, {"k", std::string(262'080, 'x')}}));
-  EXPECT_EQ(planned.after, (policy::Ownership{references("settings*"), std::nullopt}));
+TEST_F(Planner, AnnotationsCountOnlyWhereThePolicySays) {
+  Write service = create("", settings);
+  service.plural = "services";
+  expect(service, "",
+         "annotation: ownerguard.dev/controller has no effect on services. Add that resource to the policy's "
+         "annotatedResources, or use a rule.");
+  service.old = service.object;
+  expect(service, "");
+
+  policy = policy_of("annotatedResources: [services]");
+  expect(service, "settings*");
+  EXPECT_FALSE(plan(create("", settings)).changes());
+}
+
+TEST_F(Planner, AMisspeltAnnotationIsNamed) {
+  expect(create("", {{"ownerguard.dev/controler", "ConfigMap/settings"}}), "",
+         R"(annotation: "ownerguard.dev/controler" is not one of ownerguard's, and has no effect. Use )"
+         "ownerguard.dev/controller or ownerguard.dev/copied-from.");
+}
+
+TEST_F(Planner, ACopyIsNotMendedOnAGuessWhileTheIndexFills) {
+  world.index_is_filling = true;
+  expect(create("far*", settings), "settings*");
+  expect_no_plan(create("far", settings), R"(ConfigMap "far" could not be looked up: still listing)");
 }
 
 TEST_F(Planner, StripRemovesOnlyNewFaultsOfThatRule) {
   policy = policy_of("actions: {missing-owner: strip}");
   expect(update("lost", "lost gone far settings"), "lost far settings");
   expect(create("hidden"), "hidden");
-  expect_undecided(
+  expect_no_plan(
       create("gone slow"),
       R"(metadata.ownerReferences[1] names ConfigMap "slow", which could not be checked: timed out)");
   EXPECT_EQ(
@@ -360,21 +317,24 @@ TEST_F(Planner, StripRemovesOnlyNewFaultsOfThatRule) {
 
 // Objects in clusters hold these texts, so every later version has to read them.
 TEST_F(Planner, TheStoredRecordKeepsItsFormat) {
-  EXPECT_EQ(plan(create("", settings)).after.filled,
-            R"({"name":"copy","namespace":"here","uid":"uid-settings"})");
+  EXPECT_EQ(
+      plan(create("", settings)).after.filled,
+      R"({"annotation":"ownerguard.dev/controller","name":"copy","namespace":"here","uid":"uid-settings"})");
 
   const std::string full =
       R"({"copied":true,"generateName":"copy-","name":"","namespace":"here","replaces":[{"apiVersion":"v1",)"
-      R"("blockOwnerDeletion":true,"controller":true,"kind":"ConfigMap","name":"other","uid":"uid-other"}],)"
-      R"("uid":"uid-settings"})";
-  EXPECT_EQ((FilledRecord{"uid-settings", "here", "", "copy-", references("other*!"), true}.to_string()),
-            full);
-  EXPECT_EQ(FilledRecord::on(create("", {{"ownerguard.dev/filled", full}}).object)->to_string(), full);
+      R"("blockOwnerDeletion":true,"controller":true,"kind":"ConfigMap","name":"other","uid":"uid-other"},)"
+      R"({"apiVersion":"v1","kind":"ConfigMap","name":"settings","uid":"uid-settings"}],"rule":"r",)"
+      R"("uid":"uid-settings","withdrawn":true})";
+  const Record record{"uid-settings",        "here", "",  "copy-", by_rule, references("settings").front(),
+                      references("other*!"), true,   true};
+  EXPECT_EQ(record.to_string(), full);
+  EXPECT_EQ(Record::on(create("", {{filled_key, full}}).object), record);
 }
 
 TEST_F(Planner, ARecordUnderGenerateNameBelongsToTheNameThatIsChosen) {
   kube::Object object{.ns = "here", .generate_name = "copy-"};
-  FilledRecord record;
+  Record record;
   record.place_at(object);
   for (const auto& [name, belongs] : std::map<std::string, bool>{
            {"", true}, {"copy-x7k2p", true}, {"copy-x7k2p-backup", false}, {"spare-x7k2", false}}) {

@@ -69,8 +69,8 @@ class Dice {
         {reflects_key, pick(sources)},
         {"owner", pick(names)},
         {filled_key, pick({record_of("settings"), record_of("other", "third*"), record_of("old"),
-                           record_of("other", "other"), record_of("settings", "", "there"),
-                           record_of("other", "", "here", "original")})},
+                           record_of("other", "other"), foreign_record_of("settings", "there", "copy"),
+                           foreign_record_of("other", "here", "original")})},
     };
     kube::StringMap some;
     std::ranges::copy_if(all, std::inserter(some, some.end()), [&](const auto&) { return below(2) == 0; });
@@ -113,15 +113,24 @@ json document_of(const kube::Object& object) {
   return {{"apiVersion", object.api_version}, {"kind", object.kind}, {"metadata", metadata}};
 }
 
+/// The API server stores the write as it is when the mutating hook has no answer.
+policy::Plan plan_or_no_change(const policy::Policy& policy, const Write& write, World& world) {
+  const policy::Planned planned = plan_mutation(policy, write, world);
+  return planned.is<policy::Plan>() ? *planned.as<policy::Plan>() : policy::Plan(write.object);
+}
+
 struct Trial {
   explicit Trial(unsigned seed) : dice(seed), policy(policies()[dice.below(policies().size())]) {
     for (const char* verb : {"get", "delete"}) {
       if (dice.below(6) == 0) {
-        world.rights[verb] = kube::Permission::State::refused;
+        world.rights[verb] = kube::Forbidden{};
       }
     }
+    if (dice.below(2) == 0) {
+      world.enforcement = kube::OwnerPermissions::enforced;
+    }
     patched = write = dice.write();
-    plan = plan_mutation(policy, write, world);
+    plan = plan_or_no_change(policy, write, world);
     std::string text = document_of(write.object).patch(admission::to_json_patch(plan, write.object)).dump();
     patched.object = codec::decode_object(text);
   }
@@ -139,10 +148,14 @@ void for_each_trial(void (*check)(Trial&)) {
   for (unsigned seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Trial trial(seed);
-    SCOPED_TRACE("stored [" + notation_of(stored_references(trial.write)) + "], written [" +
+    SCOPED_TRACE("stored [" + notation_of(trial.write.stored_references()) + "], written [" +
                  notation_of(trial.write.object.owners) + "], patched [" +
                  notation_of(trial.patched.object.owners) + "], " +
                  testing::PrintToString(trial.write.object.annotations));
+    SCOPED_TRACE("stored with " +
+                 testing::PrintToString(trial.write.old.value_or(kube::Object()).annotations) +
+                 ", under policy " + std::to_string(&trial.policy - policies().data()) + ", record now " +
+                 trial.plan.after.filled.value_or("none"));
     check(trial);
     changed += trial.plan.before.references != trial.plan.after.references ? 1 : 0;
   }
@@ -152,17 +165,14 @@ void for_each_trial(void (*check)(Trial&)) {
 TEST(PlannerProperties, ThePatchCarriesOutThePlanAndNothingElse) {
   for_each_trial([](Trial& trial) {
     kube::Object expected = trial.write.object;
-    expected.owners = trial.plan.after.references;
-    if (trial.plan.after.filled) {
-      expected.annotations[filled_key] = *trial.plan.after.filled;
-    }
+    trial.plan.apply_to(expected);
     EXPECT_EQ(document_of(trial.patched.object).dump(), document_of(expected).dump());
   });
 }
 
 TEST(PlannerProperties, ASecondPassGivesNoPatch) {
   for_each_trial([](Trial& trial) {
-    const policy::Plan again = plan_mutation(trial.policy, trial.patched, trial.world);
+    const policy::Plan again = plan_or_no_change(trial.policy, trial.patched, trial.world);
     EXPECT_FALSE(again.changes()) << again.summary();
   });
 }
@@ -178,17 +188,46 @@ bool is_controller_in(const OwnerReferences& owners, const OwnerReference& owner
   return controller != nullptr && controller->uid == owner.uid;
 }
 
+bool is_recorded(const OwnerReference& owner, const Write& write) {
+  const auto names_it = [&](const kube::Object& object) {
+    return policy::Record::on(object).value_or(policy::Record()).uid == owner.uid;
+  };
+  return names_it(write.object) || (write.old && names_it(*write.old));
+}
+
+TEST(PlannerProperties, WhatWeAddIsRecorded) {
+  for_each_trial([](Trial& trial) {
+    for (const OwnerReference& owner : trial.patched.object.owners) {
+      if (find_uid(trial.write.object.owners, owner.uid) == nullptr) {
+        EXPECT_EQ(policy::Record::own(trial.patched.object).value_or(policy::Record()).uid, owner.uid);
+      }
+    }
+  });
+}
+
+TEST(PlannerProperties, OptingOutLeavesNoEntryOfOurs) {
+  for_each_trial([](Trial& trial) {
+    const auto record = policy::Record::own(trial.write.object);
+    const bool may_be_kept =
+        trial.world.rights.contains("delete") && trial.world.enforcement == kube::OwnerPermissions::enforced;
+    if (kube::lookup(trial.write.object.annotations, controller_key) == "none" && record &&
+        record->added() == policy::Added::entry && !may_be_kept) {
+      EXPECT_EQ(find_uid(trial.patched.object.owners, record->uid), nullptr);
+    }
+  });
+}
+
 TEST(PlannerProperties, UnrelatedReferencesKeepTheirOrder) {
   for_each_trial([](Trial& trial) {
     const OwnerReferences& written = trial.write.object.owners;
     const auto unrelated = [&](OwnerReferences owners) {
       std::erase_if(owners, [&](const OwnerReference& owner) {
         const bool put_back = find_uid(written, owner.uid) == nullptr &&
-                              find_uid(stored_references(trial.write), owner.uid) != nullptr;
+                              find_uid(trial.write.stored_references(), owner.uid) != nullptr;
         return put_back || is_controller_in(written, owner) ||
                is_controller_in(trial.patched.object.owners, owner) ||
                std::ranges::count(written, owner.uid, &OwnerReference::uid) > 1 ||
-               trial.world.owner(owner, "here").state == policy::OwnerFact::State::elsewhere ||
+               is_recorded(owner, trial.write) || dangles(trial.world.owner(owner, "here")) ||
                std::ranges::any_of(trial.plan.removed, [&](const policy::Finding& stripped) {
                  return written.at(stripped.reference.value()) == owner;
                });
@@ -203,7 +242,7 @@ bool is_the_writers(const policy::Finding& finding, const policy::Verdict& befor
   const OwnerReferences& written = trial.write.object.owners;
   if (!finding.reference) {  // A second claim, which may be beside a controller that was put back.
     return std::ranges::any_of(written, [&](const OwnerReference& owner) {
-      return find_uid(stored_references(trial.write), owner.uid) == nullptr;
+      return find_uid(trial.write.stored_references(), owner.uid) == nullptr;
     });
   }
   const std::string& uid = trial.patched.object.owners.at(*finding.reference).uid;
@@ -216,17 +255,20 @@ TEST(PlannerProperties, ValidationFindsNoFaultThatTheWriteDidNotBring) {
   for_each_trial([](Trial& trial) {
     const policy::Verdict before = validate(trial.policy, trial.write, trial.world);
     const policy::Verdict after = validate(trial.policy, trial.patched, trial.world);
-    EXPECT_TRUE(before.denied() || !after.denied()) << outline_of(after.findings);
+    // A release can take away the owner beside which the writer's dangling reference was only a warning.
+    const bool released = trial.plan.mismatch && trial.plan.mismatch->undeclared;
+    EXPECT_TRUE(before.denied() || !after.denied() || released) << outline_of(after.findings);
     for (const policy::Finding& finding : after.findings) {
       EXPECT_TRUE(is_the_writers(finding, before, trial)) << finding.message();
     }
   });
 }
 
-TEST(PlannerProperties, AWriterWhoMayNotDeleteIsNeverMadeToChangeTheReferences) {
+TEST(PlannerProperties, NoWriteIsMadeToBreakOwnerPermissionEnforcement) {
   for_each_trial([](Trial& trial) {
     const Write& write = trial.write;
-    if (write.old && write.object.owners == write.old->owners && trial.world.rights.contains("delete")) {
+    if (write.old && write.object.owners == write.old->owners && trial.world.rights.contains("delete") &&
+        trial.world.enforcement == kube::OwnerPermissions::enforced) {
       EXPECT_EQ(notation_of(trial.patched.object.owners), notation_of(write.old->owners));
     }
   });

@@ -1,7 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "policy/inspection.hpp"
+#include "policy/audit.hpp"
 #include "policy/repair.hpp"
+#include "policy/rules/rules.hpp"
 #include "unit/checks.hpp"
 #include "unit/policies.hpp"
 
@@ -22,8 +23,19 @@ Write terminating(Write write) {
 
 class Stored : public testing::Test {
  protected:
-  policy::Inspection audit(const Write& write) { return inspect(policy, write, world); }
-  Plan repair(const Write& write, bool fill = true) { return plan_repair(policy, write, fill, world); }
+  policy::AuditResult audit(const Write& write) { return policy::audit(policy, write, world); }
+  policy::RepairPlan outcome(const Write& write, const policy::RepairOptions& options = {}) {
+    return plan_repair(policy, write, options, world);
+  }
+
+  /// These throw if there is no plan, or no refusal.
+  Plan repair(const Write& write, const policy::RepairOptions& options = {}) {
+    return std::get<Plan>(outcome(write, options));
+  }
+  Plan undo(const Write& write) { return repair(write, {.undo = true}); }
+  std::string refusal(const Write& write, const policy::RepairOptions& options = {}) {
+    return std::get<policy::Unsafe>(outcome(write, options)).reason;
+  }
 
   policy::Policy policy;
   World world;
@@ -66,7 +78,7 @@ TEST_F(Stored, AuditExplainsAMissingOrWrongController) {
 
 TEST_F(Stored, AuditReportsACopyThatStillHasTheOriginalsController) {
   policy = rule("owner: ConfigMap/settings");
-  const kube::StringMap copied{{filled_key, record_of("other", "", "here", "original")}};
+  const kube::StringMap copied{{filled_key, foreign_record_of("other", "here", "original")}};
   EXPECT_EQ(outline_of(audit(stored("other*", copied)).verdict.findings), "warn wrong-controller");
   EXPECT_EQ(outline_of(audit(stored("", copied)).verdict.findings), "");
 }
@@ -93,26 +105,71 @@ TEST_F(Stored, RepairMendsWhatIsProvablyBad) {
 
 TEST_F(Stored, RepairNeverLeavesAnObjectToBeCollected) {
   for (const Write& write :
-       {stored("v1:Secret:copy leaving"), stored("v1:Secret:copy held"),
-        stored("", {{controller_key, "ConfigMap/forsaken"}}), stored("v1:Secret:copy hidden"),
+       {stored("v1:Secret:copy leaving"), stored("v1:Secret:copy held"), stored("v1:Secret:copy grandchild"),
+        stored("", wants("ConfigMap/obscure")), stored("v1:Secret:copy hidden"),
         at_cluster_scope(stored("settings example.com/v1:Tracker:hidden"))}) {
-    const Plan plan = repair(write);
-    EXPECT_FALSE(plan.changes()) << plan.summary();
-    EXPECT_EQ(plan.warnings, Strings{"left as it is: after the change, no owner would provably keep it."});
+    EXPECT_EQ(refusal(write),
+              "The object was left as it is: after the change, no owner would provably keep it.");
   }
-  EXPECT_FALSE(repair(stored("far slow")).changes());
-  EXPECT_NE(repair(stored("far slow")).undecided, "");
+  EXPECT_FALSE(repair(stored("", wants("ConfigMap/forsaken"))).changes());
+  EXPECT_TRUE(outcome(stored("far slow")).is<kube::Unavailable>());
   EXPECT_FALSE(repair(terminating(stored("far"))).changes());
 }
 
-TEST_F(Stored, RepairFillsOnlyWhenAskedAndNotIgnored) {
-  policy = rule("owner: ConfigMap/settings");
-  EXPECT_EQ(repair(stored("other")).summary(), R"(add controller ConfigMap "settings")");
-  EXPECT_EQ(repair(stored("settings")).summary(), R"(make ConfigMap "settings" the controller)");
-  EXPECT_FALSE(repair(stored("other"), false).changes());
+TEST_F(Stored, RepairLeavesWhatTheCollectorIsDueToDeleteUnlessAskedToRescueIt) {
+  const std::string due =
+      "The object was left as it is: the garbage collector is due to delete it. To keep it, add --rescue.";
+  const Write filled = stored("gone*", wants("ConfigMap/gone", record_of("gone")));
+  for (const Write& write :
+       {stored("gone"), stored("far"), stored("forsaken", wants("ConfigMap/settings")), filled}) {
+    EXPECT_EQ(refusal(write), due) << notation_of(write.object.owners);
+    EXPECT_TRUE(repair(write, {.rescue = true}).changes());
+  }
+  EXPECT_EQ(refusal(filled, {.undo = true}), due);
+}
 
-  policy.actions.set(policy::Rule::missing_controller, policy::Action::ignore);
-  policy.actions.set(policy::Rule::missing_owner, policy::Action::ignore);
+TEST_F(Stored, AnOwnerThatIsNoLongerDeclaredIsReportedAndReleased) {
+  policy = policy_of("{}");
+  for (const policy::Origin& origin : {by_annotation, by_rule, policy::Origin()}) {
+    for (const std::string owner : {"settings", "leaving"}) {
+      const Write write = stored(owner + "*", {{filled_key, record_of(owner, "", origin)}});
+      EXPECT_EQ(outline_of(audit(write).verdict.findings), "warn wrong-controller");
+      EXPECT_EQ(repair(write).after, policy::Ownership());
+    }
+  }
+}
+
+TEST_F(Stored, WithoutAPolicyFileWhatARuleFilledIsLeftAlone) {
+  const Write write = stored("settings*", {{filled_key, record_of("settings", "", by_rule)}});
+  EXPECT_EQ(outline_of(audit(write).verdict.findings), "");
+  EXPECT_FALSE(repair(write).changes());
+}
+
+TEST_F(Stored, WhatARuleFilledForSomeWritersIsStillDeclared) {
+  policy = policy_of("controllers: [{name: r, match: {users: [bob]}, owner: ConfigMap/settings}]");
+  for (const policy::Origin& origin : {by_rule, policy::Origin()}) {
+    const Write write = stored("settings*", {{filled_key, record_of("settings", "", origin)}});
+    EXPECT_EQ(outline_of(audit(write).verdict.findings), "");
+    EXPECT_FALSE(repair(write).changes());
+  }
+}
+
+TEST_F(Stored, AnEventHasNoFindings) {
+  Write event = stored("gone far");
+  event.plural = "events";
+  EXPECT_EQ(outline_of(audit(event).verdict.findings), "");
+  EXPECT_FALSE(repair(event, {.rescue = true}).changes());
+}
+
+TEST_F(Stored, RepairFillsOnlyWhatItIsAskedTo) {
+  EXPECT_FALSE(repair(stored("", wants("ConfigMap/settings")), {.rules_only = true}).changes());
+  policy = rule("owner: ConfigMap/settings");
+  EXPECT_EQ(repair(stored("other"), {.rules_only = true}).summary(),
+            R"(add controller ConfigMap "settings")");
+  EXPECT_EQ(repair(stored("settings")).summary(), R"(make ConfigMap "settings" the controller)");
+
+  policy.actions[&policy::rules::missing_controller] = policy::Action::ignore;
+  policy.actions[&policy::rules::missing_owner] = policy::Action::ignore;
   EXPECT_FALSE(repair(stored("other gone")).changes());
   EXPECT_EQ(outline_of(audit(stored("other gone")).verdict.findings), "");
 }
@@ -124,33 +181,39 @@ TEST_F(Stored, UndoReversesARepair) {
     const policy::Ownership repaired = repair(stored(owners)).after;
     const Write write = stored(notation_of(repaired.references), {{filled_key, repaired.filled.value()}});
     EXPECT_FALSE(repair(write).changes());
-    EXPECT_EQ(plan_undo(write, world).after, (policy::Ownership{references(owners), std::nullopt}));
+    EXPECT_EQ(undo(write).after, (policy::Ownership{references(owners), std::nullopt}));
   }
 }
 
 TEST_F(Stored, UndoBringsBackOnlyLivingOwners) {
   for (const char* displaced : {"gone*", "leaving*", "hidden*", "third*"}) {
-    const Plan plan =
-        plan_undo(stored("settings* third", {{filled_key, record_of("settings", displaced)}}), world);
+    const Plan plan = undo(stored("settings* third", {{filled_key, record_of("settings", displaced)}}));
     EXPECT_EQ(notation_of(plan.after.references), "third") << displaced;
   }
-  EXPECT_EQ(plan_undo(stored("other*", {{filled_key, record_of("settings")}}), world).summary(),
+  EXPECT_EQ(undo(stored("other*", {{filled_key, record_of("settings")}})).summary(),
             "remove ownerguard.dev/filled");
 }
 
+TEST_F(Stored, UndoDoesNotTrustWhatARecordWithoutAnOriginSaysWasDisplaced) {
+  EXPECT_EQ(undo(stored("settings*", {{filled_key, record_of("settings", "other*", {})}})).after,
+            policy::Ownership());
+}
+
+TEST_F(Stored, UndoTakesFromACopyOnlyTheReferenceThatItCarried) {
+  const std::string record = foreign_record_of("settings", "here", "original");
+  EXPECT_EQ(undo(stored("settings* other", {{filled_key, record}})).after,
+            (policy::Ownership{references("other"), record}));
+}
+
 TEST_F(Stored, UndoLeavesWhatIsNotOursOrNotSafe) {
-  const std::map<std::string, Write> cases{
-      {"no record", stored("settings*")},
-      {"another object's record", stored("settings*", {{filled_key, record_of("settings", "", "there")}})},
-      {"only a dead owner would remain", stored("settings* gone", {{filled_key, record_of("settings")}})},
-      {"only a terminating owner would remain",
-       stored("settings* held", {{filled_key, record_of("settings")}})},
-      {"a failed lookup", stored("settings*", {{filled_key, record_of("settings", "slow*")}})},
-      {"terminating", terminating(stored("settings*", {{filled_key, record_of("settings")}}))},
-  };
-  for (const auto& [name, write] : cases) {
-    EXPECT_FALSE(plan_undo(write, world).changes()) << name;
+  const kube::StringMap filled{{filled_key, record_of("settings")}};
+  EXPECT_FALSE(undo(stored("settings*")).changes());
+  EXPECT_FALSE(undo(terminating(stored("settings*", filled))).changes());
+  for (const char* owners : {"settings* gone", "settings* held"}) {
+    EXPECT_TRUE(outcome(stored(owners, filled), {.undo = true}).is<policy::Unsafe>()) << owners;
   }
+  EXPECT_TRUE(outcome(stored("settings*", {{filled_key, record_of("settings", "slow*")}}), {.undo = true})
+                  .is<kube::Unavailable>());
 }
 
 }  // namespace

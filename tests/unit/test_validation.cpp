@@ -15,6 +15,10 @@ Verdict judge(const Write& write, const std::string& yaml = "") {
   return validate(policy_of(yaml), write, world);
 }
 
+std::string failure_of(const Verdict& verdict) {
+  return verdict.failure ? verdict.failure->reason : "";
+}
+
 void expect_messages(std::initializer_list<std::pair<Write, std::string>> cases) {
   for (const auto& [write, message] : cases) {
     EXPECT_EQ(messages_of(judge(write).findings), Strings{message});
@@ -32,6 +36,7 @@ TEST(Rules, CrossNamespaceOwner) {
       R"(namespace "there". )";
   Write service = create("far");
   service.object.kind = "Service";
+  service.plural = "services";
   expect_messages({
       {create("far"), problem + R"(Kubernetes would delete this Secret from "here" at once. Remove the )"
                                 R"(reference, or name an owner in "here" with the annotation )"
@@ -63,8 +68,22 @@ TEST(Rules, MissingOwner) {
       {create("gone"), message(R"(ConfigMap "gone")", R"(Secret from "here")")},
       {create("settings@old"), message(R"(ConfigMap "settings")", R"(Secret from "here")")},
       {create("other@settings"), message(R"(ConfigMap "other")", R"(Secret from "here")")},
-      {create("v1:Service:settings"), message(R"(Service "settings")", R"(Secret from "here")")},
       {at_cluster_scope(create("tracker@old")), message(R"(Tracker "tracker")", "ClusterRole")},
+  });
+}
+
+TEST(Rules, MissingOwnerOfTheWrongKindOrWithNoUid) {
+  Write no_uid = create("apps/v1:Deployment:web settings");
+  no_uid.object.owners.front().uid.clear();
+  expect_messages({
+      {create("v1:Service:settings"),
+       R"(deny missing-owner: metadata.ownerReferences[0] names Service "settings", but that name and uid belong to )"
+       R"(ConfigMap "settings". Kubernetes would delete this Secret from "here" at once. Write apiVersion "v1" and )"
+       R"(kind "ConfigMap".)"},
+      {no_uid,
+       R"(deny missing-owner: metadata.ownerReferences[0] names Deployment "web", and has no uid. The API server )"
+       "would reject this Secret. To have the uid filled in, replace the reference with the annotation "
+       "ownerguard.dev/controller: Deployment.apps/web."},
   });
 }
 
@@ -84,13 +103,17 @@ TEST(Rules, SelfOwner) {
 
 TEST(Rules, UnresolvableOwner) {
   const std::string start = "warn unresolvable-owner: metadata.ownerReferences[0] names ";
-  const std::string middle = ", which is not served. Kubernetes would never collect this Secret";
   expect_messages({
-      {create("v1:Deployment:web"), start + R"(Deployment "web" in "v1")" + middle +
-                                        R"(. Write apiVersion "apps/v1" and kind "Deployment".)"},
-      {create("x.io/v1:Gadget:g!"), start + R"(Gadget "g" in "x.io/v1")" + middle +
-                                        ", and the owner's foreground deletion would hang. Install that "
-                                        "API, or remove the reference."},
+      {create("v1:Deployment:web!"),
+       start +
+           R"(Deployment "web" in "v1", which is not served. Kubernetes would never collect this Secret, and )"
+           R"(the owner's foreground deletion would hang. Write apiVersion "apps/v1" and kind "Deployment" )"
+           "if the owner still has this uid. Otherwise remove the reference."},
+      {create("x.io/v1:Gadget:g"),
+       start +
+           R"(Gadget "g" in "x.io/v1", which is not served. Kubernetes would keep this Secret for now, but )"
+           "would delete it once that API is installed, because no new owner can have this uid. Remove the "
+           "reference before you install that API."},
   });
 }
 
@@ -168,10 +191,12 @@ TEST(Validation, SoundWritesPassInSilence) {
       {"a second owner that agrees", update("settings", "settings other")},
       {"a second owner of another kind", rewriting(update("settings", "settings tracker"))},
       {"a hand-over", rewriting(update("settings* tracker", "other* tracker"))},
+      {"a hand-over that keeps the old controller as an owner",
+       rewriting(update("settings*", "settings~ other*"))},
   };
   for (const auto& [name, write] : cases) {
     const Verdict verdict = judge(write);
-    EXPECT_TRUE(verdict.findings.empty() && verdict.notes.empty() && verdict.undecided.empty())
+    EXPECT_TRUE(verdict.findings.empty() && verdict.unchecked.empty() && !verdict.failure)
         << name << ": " << outline_of(verdict.findings);
   }
 }
@@ -204,21 +229,35 @@ TEST(Validation, ThePolicyChoosesTheActions) {
 TEST(Validation, AFailedLookupNeverDenies) {
   const std::string slow =
       R"(metadata.ownerReferences[0] names ConfigMap "slow", which could not be checked: timed out)";
-  EXPECT_EQ(judge(create("slow")).undecided, slow);
+  EXPECT_EQ(failure_of(judge(create("slow"))), slow);
   EXPECT_FALSE(judge(create("slow")).denied());
-  EXPECT_EQ(judge(update("slow", "slow gone")).undecided, "another owner could not be checked: timed out");
-  EXPECT_EQ(judge(create("slow far")).undecided, "") << "the write is denied whatever the answer";
+  EXPECT_EQ(failure_of(judge(update("slow", "slow gone"))), "another owner could not be checked: timed out");
+  EXPECT_EQ(failure_of(judge(create("slow far"))), "") << "the write is denied whatever the answer";
 
   const Verdict lenient = judge(
       create("slow"), "actions: {cross-namespace-owner: warn, namespaced-owner: warn, missing-owner: warn}");
-  EXPECT_EQ(lenient.undecided, "");
-  EXPECT_EQ(lenient.notes, Strings{"unchecked-owner: " + slow + "."});
+  EXPECT_EQ(failure_of(lenient), "");
+  EXPECT_EQ(lenient.unchecked, Strings{"unchecked-owner: " + slow + "."});
 
   const Verdict forbidden = judge(create("hidden"));
-  EXPECT_EQ(forbidden.undecided, "");
-  EXPECT_EQ(forbidden.notes,
+  EXPECT_EQ(failure_of(forbidden), "");
+  EXPECT_EQ(forbidden.unchecked,
             Strings{R"(unchecked-owner: metadata.ownerReferences[0] names ConfigMap "hidden", )"
                     "which could not be checked: forbidden."});
+}
+
+TEST(Validation, WaitsForTheIndexOnlyIfTheOwnersNamespaceChangesTheOutcome) {
+  const auto outcome = [](const char* owners, const std::string& yaml) {
+    World world;
+    world.index_is_filling = true;
+    const Verdict verdict = validate(policy_of(yaml), create(owners), world);
+    return verdict.failure ? "no verdict" : outline_of(verdict.findings);
+  };
+  EXPECT_EQ(outcome("far", ""), "deny missing-owner[0]");
+  EXPECT_EQ(outcome("far", "actions: {missing-owner: warn, cross-namespace-owner: warn}"),
+            "warn missing-owner[0]");
+  EXPECT_EQ(outcome("far", "actions: {missing-owner: warn}"), "no verdict");
+  EXPECT_EQ(outcome("far settings", ""), "no verdict");
 }
 
 TEST(Validation, AddingASoundReferenceCostsOneQuestion) {

@@ -8,9 +8,6 @@
 namespace ownerguard::test {
 namespace {
 
-using Found = kube::Lookup::State;
-using State = policy::OwnerFact::State;
-
 const kube::Catalog& catalog() {
   static const kube::Catalog served = [] {
     kube::Catalog all;
@@ -118,6 +115,11 @@ World::World() {
   add("here", "leaving", foreground);
   add("here", "releasing", orphan);
   add("here", "forsaken", none, "gone*");
+  add("here", "grandchild", none, "forsaken*");
+  add("here", "child", none, "gone other");
+  add("here", "freed", none, "releasing*");
+  add("here", "obscure", none, "hidden*");
+  add("here", "delayed", none, "slow*");
   add("there", "far");
   add("", "tracker");
   add("here", "v1:Secret:twin", none, "settings*");
@@ -137,63 +139,69 @@ void World::add(std::string_view ns, std::string_view who, kube::Deletion deleti
                       .deletion = deletion});
 }
 
-policy::OwnerFact World::owner(const kube::OwnerReference& reference, std::string_view dependent_ns) {
+policy::OwnerStatus World::owner(const kube::OwnerReference& reference, std::string_view dependent_ns) {
   const kube::Resource* resource = catalog().find(reference.api_version, reference.kind);
   if (resource == nullptr) {
     const kube::Resource* meant = catalog().suggest(reference.api_version, reference.kind);
-    return {.state = State::unresolvable,
-            .served_api_version = meant != nullptr ? meant->api_version() : "",
-            .served_kind = meant != nullptr ? meant->kind : ""};
+    return meant != nullptr ? policy::KindNotServed{policy::ServedKind{meant->api_version(), meant->kind}}
+                            : policy::KindNotServed{};
   }
   if (resource->namespaced && dependent_ns.empty()) {
-    return {.state = State::namespaced};
+    return policy::OwnerNamespaced{};
   }
   const std::string_view ns = resource->scope_for(dependent_ns);
-  const kube::Lookup named = object(*resource, ns, reference.name);
-  if (!named.reason.empty()) {
-    return {.state = named.state == Found::unknown ? State::unknown : State::unreadable,
-            .reason = named.reason};
+  const kube::Lookup lookup = object(*resource, ns, reference.name);
+  if (lookup.is<kube::Unavailable>() || lookup.is<kube::Unreadable>()) {
+    return lookup.is<kube::Unavailable>() ? policy::OwnerStatus(*lookup.as<kube::Unavailable>())
+                                          : *lookup.as<kube::Unreadable>();
   }
-  if (named.state == Found::found &&
-      (named.object.uid == reference.uid || find_uid(stale_index, reference.uid) != nullptr)) {
-    return {.state = State::found, .deletion = named.object.deletion};
+  const auto* named = lookup.as<kube::Object>();
+  if (named != nullptr && (named->uid == reference.uid || find_uid(stale_index, reference.uid) != nullptr)) {
+    return policy::OwnerFound{named->deletion};
   }
   const auto holder = std::ranges::find(objects_, reference.uid, &kube::Object::uid);
-  if (holder != objects_.end() && holder->kind == resource->kind && holder->ns != ns) {
-    return {.state = State::elsewhere, .other_namespace = holder->ns};
+  if (index_is_filling || holder == objects_.end()) {
+    return policy::OwnerMissing{.may_be_elsewhere = index_is_filling};
   }
-  return {.state = State::absent};
+  if (holder->kind != resource->kind && holder->name == reference.name && holder->ns == ns) {
+    return policy::OwnerMissing{.actual_kind = policy::ServedKind{"v1", holder->kind}};
+  }
+  const bool elsewhere = holder->kind == resource->kind && holder->ns != ns;
+  return elsewhere ? policy::OwnerStatus(policy::OwnerElsewhere{holder->ns}) : policy::OwnerMissing{};
 }
 
-policy::KindFact World::kind(std::string_view spelling) {
-  policy::KindFact fact;
-  for (const kube::Resource* candidate : catalog().resolve(spelling)) {
-    fact.candidates.push_back(*candidate);
+policy::OwnerStatus World::locate(const kube::OwnerReference& reference, std::string_view dependent_ns) {
+  const policy::OwnerStatus status = owner(reference, dependent_ns);
+  return index_is_filling && status.is<policy::OwnerMissing>() ? kube::Unavailable{"still listing"} : status;
+}
+
+policy::KindLookup World::kind(std::string_view spelling) {
+  const auto candidates = catalog().resolve(spelling);
+  if (candidates.size() <= 1) {
+    return candidates.empty() ? policy::KindLookup(kube::NotFound{}) : *candidates.front();
   }
-  fact.state = fact.candidates.empty() ? Found::absent : Found::found;
-  return fact;
+  return policy::AmbiguousKind{{"Widget.a.example.com", "Widget.b.example.com"}};
 }
 
 kube::Lookup World::object(const kube::Resource& resource, std::string_view ns, std::string_view name) {
   ++questions;
   if (name == "slow") {
-    return {.state = Found::unknown, .reason = "timed out"};
+    return kube::Unavailable{"timed out"};
   }
   if (name == "hidden") {
-    return {.state = Found::unreadable, .reason = "forbidden"};
+    return kube::Unreadable{"forbidden"};
   }
   for (const kube::Object& candidate : objects_) {
     if (candidate.name == name && candidate.ns == ns && candidate.kind == resource.kind) {
-      return {.state = Found::found, .object = candidate};
+      return candidate;
     }
   }
-  return {.state = Found::absent};
+  return kube::NotFound{};
 }
 
 kube::Permission World::may(const kube::Access& access) {
   const auto right = rights.find(access.verb);
-  return right == rights.end() ? kube::Permission{kube::Permission::State::granted}
-                               : kube::Permission{right->second, "timed out"};
+  return right == rights.end() ? kube::Allowed{} : right->second;
 }
 
 }  // namespace ownerguard::test

@@ -28,7 +28,8 @@ policy::Write at_cluster_scope(policy::Write write);
 /// It holds:
 /// - in "here", the ConfigMaps settings, other and third; and three that are terminating: held (by a
 ///   finalizer), leaving (in the foreground) and releasing (as an orphaning);
-/// - in "here", the ConfigMap forsaken, whose own owner is gone;
+/// - in "here", ConfigMaps whose own owners are gone (forsaken), doomed (grandchild), alive (child), being
+///   orphan-deleted (freed), forbidden (obscure) and timing out (delayed);
 /// - in "there", the ConfigMap far;
 /// - the cluster-scoped Tracker.example.com tracker;
 /// - Secrets to copy, with their controllers: here/twin (settings), there/source (tracker),
@@ -39,13 +40,17 @@ class World final : public policy::Facts {
  public:
   World();
 
-  policy::OwnerFact owner(const kube::OwnerReference& reference, std::string_view dependent_ns) override;
-  policy::KindFact kind(std::string_view spelling) override;
+  policy::OwnerStatus owner(const kube::OwnerReference& reference, std::string_view dependent_ns) override;
+  policy::OwnerStatus locate(const kube::OwnerReference& reference, std::string_view dependent_ns) override;
+  policy::KindLookup kind(std::string_view spelling) override;
   kube::Lookup object(const kube::Resource& resource, std::string_view ns, std::string_view name) override;
   kube::Permission may(const kube::Access& access) override;
+  kube::OwnerPermissions owner_permissions() override { return enforcement; }
 
-  std::map<std::string, kube::Permission::State> rights;  ///< By verb. Any other verb is granted.
-  kube::OwnerReferences stale_index;  ///< Found as owners, though no live read finds them.
+  std::map<std::string, kube::Permission> rights;  ///< By verb. Any other verb is granted.
+  kube::OwnerReferences stale_index;               ///< Found as owners, though no live read finds them.
+  kube::OwnerPermissions enforcement = kube::OwnerPermissions::not_enforced;
+  bool index_is_filling = false;  ///< Then nothing is known of other namespaces.
   std::size_t questions = 0;
 
  private:

@@ -1,3 +1,6 @@
+// Several owners are normal, and so is a hand-over from one controller to the next. Owners are fighting if
+// one write adds a second owner of the same kind and also rewrites the content.
+
 #include "policy/rules/contested_object.hpp"
 
 #include <fmt/core.h>
@@ -7,8 +10,10 @@
 #include <set>
 
 #include "kube/names.hpp"
-#include "policy/filled_record.hpp"
-#include "policy/rules/phrases.hpp"
+#include "policy/controller/record.hpp"
+#include "policy/rules/rules.hpp"
+#include "policy/rules/wording.hpp"
+#include "policy/write.hpp"
 #include "text/quote.hpp"
 
 namespace ownerguard::policy::rules {
@@ -31,17 +36,21 @@ auto group_and_kind(const kube::OwnerReference& reference) {
   return std::pair(kube::split_api_version(reference.api_version).group, std::string_view(reference.kind));
 }
 
-/// Whether the entry is one that the mutating hook added, and so no claim of the writer's.
+/// Whether the mutating hook added the entry, in which case the writer is not claiming the object.
 bool was_filled_in(const kube::OwnerReference& owner, const kube::Object& object) {
-  const auto record = owner.is_controller() ? FilledRecord::own(object) : std::nullopt;
-  return record && record->uid == owner.uid && find_uid(record->replaces, owner.uid) == nullptr;
+  const auto record = owner.is_controller() ? Record::own(object) : std::nullopt;
+  return record && record->uid == owner.uid && record->added() == Added::entry;
+}
+
+/// Whether the entry takes over from a controller of its own kind.
+bool succeeds_controller(const kube::OwnerReference& owner, const kube::Object& old) {
+  const kube::OwnerReference* previous = find_controller(old.owners);
+  return owner.is_controller() && previous != nullptr && group_and_kind(*previous) == group_and_kind(owner);
 }
 
 constexpr const char* one_object_each = "Give each owner its own object, or make them agree.";
 
-}  // namespace
-
-std::optional<Explanation> second_claim(const Write& write) {
+std::optional<Explanation> check(const Write& write) {
   if (!write.old || write.content.keys.empty()) {
     return std::nullopt;
   }
@@ -57,7 +66,8 @@ std::optional<Explanation> second_claim(const Write& write) {
   }
   for (const kube::OwnerReference& owner : write.object.owners) {
     const auto rival = staying.find(group_and_kind(owner));
-    if (!old_uids.contains(owner.uid) && rival != staying.end() && !was_filled_in(owner, write.object)) {
+    if (!old_uids.contains(owner.uid) && rival != staying.end() && !was_filled_in(owner, write.object) &&
+        !succeeds_controller(owner, *write.old)) {
       return Explanation{
           .problem = fmt::format("this write adds {} as an owner beside {} and rewrites {}.", describe(owner),
                                  describe(*rival->second), list_some(write.content.keys, text::quote)),
@@ -68,6 +78,16 @@ std::optional<Explanation> second_claim(const Write& write) {
   }
   return std::nullopt;
 }
+
+}  // namespace
+
+constinit const Rule contested_object{
+    .id = "contested-object",
+    .summary = "Two owners are fighting over the object.",
+    .default_action = Action::warn,
+    .allowed_actions = any_action_but_strip,
+    .check = check,
+};
 
 Explanation content_keeps_flipping(const Write& write) {
   return {

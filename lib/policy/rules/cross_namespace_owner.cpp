@@ -3,30 +3,38 @@
 
 #include <fmt/core.h>
 
-#include <optional>
-
-#include "policy/annotations.hpp"
-#include "policy/rules/phrases.hpp"
-#include "policy/rules/reference_rules.hpp"
+#include "policy/controller/annotations.hpp"
+#include "policy/rules/rules.hpp"
+#include "policy/rules/wording.hpp"
 #include "text/quote.hpp"
 
 namespace ownerguard::policy::rules {
+namespace {
 
-std::optional<Explanation> cross_namespace_owner(Survey& survey, std::size_t position) {
-  const OwnerFact& owner = survey.fact(position);
-  if (owner.state != OwnerFact::State::elsewhere) {
+std::optional<Explanation> check(const JudgedEntry& entry) {
+  const auto* elsewhere = entry.owner().as<OwnerElsewhere>();
+  if (elsewhere == nullptr) {
     return std::nullopt;
   }
-  const kube::Object& object = survey.object();
+  const std::string how = entry.annotations_count
+                              ? fmt::format("with the annotation {}", controller_annotation)
+                              : "or at cluster scope";
   return Explanation{
-      .problem = fmt::format("{}, which is in namespace {}.", entry_names(survey, position),
-                             text::quote(owner.other_namespace)),
-      .consequence = dangling_consequence(survey, position),
-      .fix =
-          fmt::format("Remove the reference, or name an owner in {} {}.", text::quote(object.ns),
-                      takes_annotations(object) ? fmt::format("with the annotation {}", controller_annotation)
-                                                : "or at cluster scope"),
+      .problem = fmt::format("{}, which is in namespace {}.", entry_names(entry), text::quote(elsewhere->ns)),
+      .consequence = dangling_consequence(entry),
+      .fix = fmt::format("Remove the reference, or name an owner in {} {}.", text::quote(entry.object().ns),
+                         how),
   };
 }
+
+}  // namespace
+
+constinit const Rule cross_namespace_owner{
+    .id = "cross-namespace-owner",
+    .summary = "The owner is in another namespace.",
+    .default_action = Action::deny,
+    .allowed_actions = any_action,
+    .check = check,
+};
 
 }  // namespace ownerguard::policy::rules

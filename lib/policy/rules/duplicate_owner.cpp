@@ -3,26 +3,35 @@
 
 #include <fmt/core.h>
 
-#include <optional>
-
-#include "policy/rules/phrases.hpp"
-#include "policy/rules/reference_rules.hpp"
+#include "policy/rules/rules.hpp"
+#include "policy/rules/wording.hpp"
 
 namespace ownerguard::policy::rules {
+namespace {
 
-std::optional<Explanation> duplicate_owner(Survey& survey, std::size_t position) {
-  const std::size_t twin = survey.representative(position);
-  if (twin == position) {
+std::optional<Explanation> check(const JudgedEntry& entry) {
+  if (entry.best_with_same_uid == entry.position || entry.reference().uid.empty()) {
     return std::nullopt;
   }
   return Explanation{
-      .problem = fmt::format("{} with the same uid as entry {}.", entry_names(survey, position), twin),
+      .problem =
+          fmt::format("{} with the same uid as entry {}.", entry_names(entry), entry.best_with_same_uid),
       .consequence =
-          survey.fact(position).dangles()
-              ? dangling_consequence(survey, position)
+          dangles(entry.owner())
+              ? dangling_consequence(entry)
               : "Kubernetes would store both entries, and a patch by uid could not tell them apart.",
       .fix = "List each owner once.",
   };
 }
+
+}  // namespace
+
+constinit const Rule duplicate_owner{
+    .id = "duplicate-owner",
+    .summary = "One uid is listed twice.",
+    .default_action = Action::warn,
+    .allowed_actions = any_action,
+    .check = check,
+};
 
 }  // namespace ownerguard::policy::rules

@@ -1,28 +1,37 @@
-// A cluster-scoped object has no namespace in which to look for a namespaced owner, so the collector gives
-// up on it for good.
+// A cluster-scoped object has no namespace in which to look for a namespaced owner, so the collector never
+// acts on it.
 
 #include <fmt/core.h>
 
-#include <optional>
-
-#include "policy/rules/phrases.hpp"
-#include "policy/rules/reference_rules.hpp"
+#include "policy/rules/rules.hpp"
+#include "policy/rules/wording.hpp"
 
 namespace ownerguard::policy::rules {
+namespace {
 
-std::optional<Explanation> namespaced_owner(Survey& survey, std::size_t position) {
-  if (survey.fact(position).state != OwnerFact::State::namespaced) {
+std::optional<Explanation> check(const JudgedEntry& entry) {
+  if (!entry.owner().is<OwnerNamespaced>()) {
     return std::nullopt;
   }
   return Explanation{
-      .problem = fmt::format("{}, a namespaced kind, but {} is cluster-scoped.",
-                             entry_names(survey, position), this_object(survey.object())),
+      .problem = fmt::format("{}, a namespaced kind, but {} is cluster-scoped.", entry_names(entry),
+                             this_object(entry.object())),
       .consequence =
-          survey.reference(position).blocks_deletion()
+          entry.reference().blocks_deletion()
               ? "Kubernetes would never collect it, and the owner's foreground deletion would hang."
               : "Kubernetes would never collect it.",
       .fix = "Remove the reference, or name a cluster-scoped owner.",
   };
 }
+
+}  // namespace
+
+constinit const Rule namespaced_owner{
+    .id = "namespaced-owner",
+    .summary = "A cluster-scoped object names a namespaced owner.",
+    .default_action = Action::deny,
+    .allowed_actions = any_action,
+    .check = check,
+};
 
 }  // namespace ownerguard::policy::rules

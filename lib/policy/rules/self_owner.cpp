@@ -2,29 +2,37 @@
 
 #include <fmt/core.h>
 
-#include <optional>
-
-#include "policy/rules/phrases.hpp"
-#include "policy/rules/reference_rules.hpp"
+#include "policy/rules/rules.hpp"
+#include "policy/rules/wording.hpp"
 
 namespace ownerguard::policy::rules {
+namespace {
 
-std::optional<Explanation> self_owner(Survey& survey, std::size_t position) {
-  if (!survey.names_itself(position)) {
+std::optional<Explanation> check(const JudgedEntry& entry) {
+  if (!entry.names_itself()) {
     return std::nullopt;
   }
   Explanation explanation{
-      .problem =
-          fmt::format("{}, which is {} itself.", entry_names(survey, position), this_object(survey.object())),
+      .problem = fmt::format("{}, which is {} itself.", entry_names(entry), this_object(entry.object())),
       .consequence = "Kubernetes would never collect it.",
       .fix = "Remove the reference.",
   };
-  if (survey.fact(position).dangles()) {
-    explanation.consequence = "The uid is not its own, so " + dangling_consequence(survey, position);
-  } else if (survey.reference(position).blocks_deletion()) {
+  if (dangles(entry.owner())) {
+    explanation.consequence = "The uid is not its own, so " + dangling_consequence(entry);
+  } else if (entry.reference().blocks_deletion()) {
     explanation.consequence = "Kubernetes would never collect it, and its foreground deletion would hang.";
   }
   return explanation;
 }
+
+}  // namespace
+
+constinit const Rule self_owner{
+    .id = "self-owner",
+    .summary = "The object names itself as its owner.",
+    .default_action = Action::deny,
+    .allowed_actions = any_action,
+    .check = check,
+};
 
 }  // namespace ownerguard::policy::rules

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "options.hpp"
+
+namespace ownerguard::cli {
+
+/// Parses the arguments and runs the command that they name. Throws what stops it.
+Exit run_command_line(std::vector<std::string> arguments);
+
+}  // namespace ownerguard::cli
