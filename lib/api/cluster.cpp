@@ -1,7 +1,5 @@
 #include "api/cluster.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "api/listing.hpp"
 #include "codec/decode_error.hpp"
 #include "codec/object.hpp"
@@ -12,9 +10,6 @@ namespace ownerguard::api {
 namespace {
 
 using async::Task;
-using nlohmann::json;
-
-constexpr const char* queue_too_long = "too many lookups of this kind are waiting";
 
 /// No API server holds such an object, and some would answer the question with an error.
 bool cannot_exist(const std::string& ns, const std::string& name) {
@@ -42,35 +37,6 @@ kube::Lookup decode_lookup(std::string& body) {
   }
 }
 
-std::string access_review(const kube::User& user, const kube::Access& access) {
-  const json attributes{{"verb", access.verb},
-                        {"group", access.group},
-                        {"resource", access.plural},
-                        {"namespace", access.ns},
-                        {"name", access.name}};
-  const json spec{{"user", user.name},
-                  {"uid", user.uid},
-                  {"groups", user.groups},
-                  {"extra", user.extra},
-                  {"resourceAttributes", attributes}};
-  return json{{"apiVersion", "authorization.k8s.io/v1"}, {"kind", "SubjectAccessReview"}, {"spec", spec}}
-      .dump(-1, ' ', false, json::error_handler_t::replace);
-}
-
-kube::Permission to_permission(const Result<Response>& response) {
-  if (!response) {
-    const Error error = response.error();
-    return kube::Unavailable{error.has_code(403) ? "ownerguard may not create subjectaccessreviews"
-                                                 : error.summary()};
-  }
-  const json review = json::parse(response->body, nullptr, false);
-  const json::json_pointer allowed("/status/allowed");
-  if (!review.contains(allowed)) {
-    return kube::Unavailable{"the answer is not a SubjectAccessReview"};
-  }
-  return review[allowed] == true ? kube::Permission(kube::Allowed{}) : kube::Forbidden{};
-}
-
 }  // namespace
 
 // A GET takes about a millisecond. A list by name is as current, and needs no `get` right, but it waits up
@@ -83,7 +49,7 @@ Task<kube::Lookup> Cluster::read(const kube::Resource& resource, const std::stri
   Reads& reads = reads_[resource.qualified_name()];
   const async::Budget::Share turn = co_await reads.turns.take(1, deadline);
   if (!turn) {
-    co_return kube::Unavailable{queue_too_long};
+    co_return kube::Unavailable{"too many lookups of this kind are waiting"};
   }
   if (async::Clock::now() >= reads.get_refused_until) {
     std::optional<kube::Lookup> lookup = co_await read_by_get(resource, ns, name, deadline);
@@ -157,22 +123,6 @@ Task<Result<>> Cluster::list(const kube::Resource& resource, const std::string& 
                              const codec::VisitObject& visit) {
   const Result<codec::ListEnd> end = co_await list_all(client_, resource, ns, visit);
   co_return end ? Result<>() : end.error();
-}
-
-Task<kube::Permission> Cluster::may(const kube::User& user, const kube::Access& access,
-                                    async::Time deadline) {
-  static const kube::Resource reviews{
-      .group = "authorization.k8s.io", .version = "v1", .plural = "subjectaccessreviews"};
-  const async::Budget::Share turn = co_await reads_[reviews.qualified_name()].turns.take(1, deadline);
-  if (!turn) {
-    co_return kube::Unavailable{queue_too_long};
-  }
-  Call call;
-  call.method = "POST";
-  call.path = path_to(reviews, "");
-  call.body = access_review(user, access);
-  call.deadline = deadline;
-  co_return to_permission(co_await client_.send(call));
 }
 
 }  // namespace ownerguard::api

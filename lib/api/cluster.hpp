@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "api/access_reviews.hpp"
 #include "api/client.hpp"
 #include "api/discovery.hpp"
 #include "api/owner_permissions.hpp"
@@ -36,7 +37,9 @@ class Cluster final : public Source {
     return owner_permissions_.get(deadline);
   }
   async::Task<kube::Permission> may(const kube::User& user, const kube::Access& access,
-                                    async::Time deadline) override;
+                                    async::Time deadline) override {
+    return access_reviews_.may(user, access, deadline);
+  }
 
  private:
   /// What is remembered about reading one resource.
@@ -54,6 +57,7 @@ class Cluster final : public Source {
 
   Client client_;
   Discovery discovery_;
+  AccessReviews access_reviews_{client_};
   OwnerPermissionsProbe owner_permissions_;
   std::map<std::string, Reads> reads_;
 };

@@ -49,11 +49,11 @@ class Writer:
     An administrator would skip RBAC and the API server's queues, and so make an access review look cheap.
     """
 
-    def __init__(self, plane, namespace, owners):
-        name = f"system:serviceaccount:{namespace}:writer"
+    def __init__(self, plane, namespace, owners, account="writer"):
+        name = f"system:serviceaccount:{namespace}:{account}"
         self.user_info = {"username": name, "groups": [
             "system:serviceaccounts", f"system:serviceaccounts:{namespace}", "system:authenticated"]}
-        self.api = Api(plane.api.endpoint, plane.service_account_token(namespace, "writer"))
+        self.api = Api(plane.api.endpoint, plane.service_account_token(namespace, account))
         plane.api.grant(name, ["create"], ["secrets"], namespace)
         plane.api.grant(name, ["get"], owners, namespace)
 

@@ -28,10 +28,10 @@ class Workbench:
     def new_directory(self):
         return Path(tempfile.mkdtemp(dir=self._root))
 
-    def control_plane(self):
+    def control_plane(self, durable=False):
         """With other writes going on. Controllers would take CPU time and collect what a section plants."""
         flags = ["--disable-admission-plugins=ServiceAccount"]
-        plane = self.keep(ControlPlane(self.new_directory(), flags, controllers=None))
+        plane = self.keep(ControlPlane(self.new_directory(), flags, controllers=None, durable=durable))
         self.keep(OtherWrites(plane))
         return plane
 

@@ -4,8 +4,9 @@ import pytest
 
 from tests.harness.assertions import assert_clean, assert_warned
 from tests.harness.control_plane import ENFORCE_OWNER_RIGHTS
-from tests.harness.objects import (COPIED_FROM, cluster_role, config_map, controlled_by, labelled, owned_by,
-                                   reference, references, rule, secret)
+from tests.harness.objects import (COPIED_FROM, cluster_role, config_map, controlled_by, labelled, manifest,
+                                   owned_by, reference, references, rule, secret)
+from tests.harness.waiting import wait_until
 
 CONTROL_PLANE = {"api_server_flags": [ENFORCE_OWNER_RIGHTS], "controllers": None}
 
@@ -109,3 +110,27 @@ def test_a_write_by_the_collector_is_left_alone(api, guard, namespace, owner, co
     orphaned = api.as_user(collector).patch(stored, owned_by())
     assert_clean(orphaned)
     assert references(orphaned) == []
+
+
+def test_a_right_to_one_name_is_no_right_to_another(api, guard, user, namespace, owner):
+    other, writer = api.create(config_map(namespace, "other")), user()
+    binding = api.grant(f"user-of-{namespace}", ["get"], ["configmaps"], namespace)
+    role = manifest(binding["apiVersion"], "Role", namespace, binding["roleRef"]["name"])
+    api.patch(role, [{"op": "add", "path": "/rules/0/resourceNames", "value": ["owner"]}], "json")
+    wait_until(lambda: not api.allows(f"user-of-{namespace}", "get", "configmaps", namespace), "the role")
+    guard()
+    for declared, filled in [(owner, [reference(owner, controller=True)]), (other, [])]:
+        copy = secret(namespace, "copy", annotations=controlled_by(declared))
+        assert references(writer.create(copy, dryRun="All")) == filled
+
+
+def test_a_right_is_lent_to_no_other_writer_and_ends_when_it_is_withdrawn(api, guard, user, namespace, owner):
+    stranger, writer = f"stranger-of-{namespace}", user()
+    api.grant(stranger, ["create"], ["secrets"], namespace)
+    binding = api.grant(f"user-of-{namespace}", ["get"], ["configmaps"], namespace)
+    guard()
+    copy = secret(namespace, "copy", annotations=controlled_by(owner))
+    assert references(writer.create(copy, dryRun="All")) == [reference(owner, controller=True)]
+    assert references(api.as_user(stranger).create(copy, dryRun="All")) == []
+    api.delete(binding)
+    wait_until(lambda: references(writer.create(copy, dryRun="All")) == [], "the right to end")

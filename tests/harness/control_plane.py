@@ -34,14 +34,14 @@ class ControlPlane:
     With an `audit_policy`, the API server writes `audit_log`.
     """
 
-    def __init__(self, directory, api_server_flags=(), controllers="*", audit_policy=None):
+    def __init__(self, directory, api_server_flags=(), controllers="*", audit_policy=None, durable=False):
         self.directory = Path(directory)
         self.authority = Authority(self.directory / "pki")
         self.port = free_port()
         self.api = Api(Endpoint(self.port, self.authority.client_context()), secrets.token_hex(16))
         self.url = self.api.endpoint.url
         self.kubeconfig = self.write_kubeconfig("admin", {"token": self.api.token})
-        self.etcd = Etcd(self.directory)
+        self.etcd = Etcd(self.directory, durable)
         self.api_server = self.controller_manager = None
         self._api_server_flags = list(api_server_flags)
         self.audit_log = self.directory / "audit.log"

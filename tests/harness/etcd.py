@@ -31,9 +31,10 @@ def _numbers(version):
 
 
 class Etcd:
-    """Its log, its data and its backups are kept in `directory`."""
+    """Its log, its data and its backups are kept in `directory`. A `durable` one syncs each write to disk."""
 
-    def __init__(self, directory):
+    def __init__(self, directory, durable=False):
+        self._sync_flags = [] if durable else ["--unsafe-no-fsync"]
         self.version = etcd_version()
         self.process = None
         self._endpoint = Endpoint(free_port())
@@ -47,7 +48,7 @@ class Etcd:
         # Without fsync the data stays in the page cache, which outlives a killed etcd. A lone member has
         # nobody to lose an election to, so the short timeout only makes it start sooner.
         self.process = Process(
-            [program("etcd"), f"--data-dir={self._data}", "--unsafe-no-fsync",
+            [program("etcd"), f"--data-dir={self._data}", *self._sync_flags,
              "--quota-backend-bytes=4000000000", "--heartbeat-interval=20", "--election-timeout=100",
              f"--listen-client-urls={self.url}", f"--advertise-client-urls={self.url}",
              f"--listen-peer-urls={self._peer_url}", f"--initial-advertise-peer-urls={self._peer_url}",
