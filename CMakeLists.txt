@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ownerguard VERSION 0.1.0 LANGUAGES CXX
+project(ownerguard VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Kubernetes admission webhook that guards owner references")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -14,7 +14,7 @@ using Grammar = std::map<std::string, std::map<std::string, std::string>>;
 /// plugins.
 std::string complete(const Grammar& grammar, std::vector<std::string> words);
 
-/// It calls `ownerguard __complete`, so it never goes out of date.
+/// The script asks `ownerguard __complete` for candidates, so it need not change when the flags do.
 std::string_view completion_script(std::string_view shell);
 
 }  // namespace ownerguard::cli

@@ -10,8 +10,8 @@
 
 namespace {
 
-/// Our memory holds Secrets, tokens and keys. The limit alone would not stop a dump that is piped to a
-/// handler.
+/// A core dump would hold Secrets, tokens and keys. RLIMIT_CORE alone does not stop one that the kernel
+/// pipes to a handler.
 void forbid_core_dumps() {
   const rlimit none{0, 0};
   setrlimit(RLIMIT_CORE, &none);

@@ -250,7 +250,7 @@ spec:
               app.kubernetes.io/component: webhook
       containers:
         - name: ownerguard
-          image: "localhost/ownerguard:0.1.0"
+          image: "localhost/ownerguard:0.2.0"
           imagePullPolicy: IfNotPresent
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:

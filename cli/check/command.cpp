@@ -12,7 +12,7 @@ Exit run_check(const CheckOptions& options) {
   const auto files = files::find_files(options.files);
   files::Manifests manifests = files::read_manifests(files);
   if (manifests.objects.empty()) {
-    // A pipeline whose first command failed must not pass.
+    // In `helm template | ownerguard check -f -`, empty input means that helm failed.
     throw std::runtime_error("there is no Kubernetes object in what -f names");
   }
   Target target(options.inputs, api::Snapshot::Keep::everything, files);

@@ -17,7 +17,8 @@ Overlay::Overlay(api::Source& base, std::vector<files::Manifest>& manifests, con
 }
 
 void Overlay::add(kube::Object& object, const std::string& default_ns) {
-  // A manifest may leave its namespace out. An export, which has a uid, lacks one only at cluster scope.
+  // A manifest may leave its namespace out, so an unknown kind counts as namespaced. An exported object has
+  // a uid, and lacks a namespace only if it is cluster-scoped.
   catalog_.add(api::guess_resource(object, !object.ns.empty() || object.uid.empty()));
   const kube::Resource& resource = *catalog_.find(object.api_version, object.kind);
   object.ns = std::string(resource.scope_for(object.ns.empty() ? default_ns : object.ns));
@@ -68,7 +69,7 @@ Task<kube::Lookup> Overlay::stored(const kube::Resource& resource, const std::st
   co_return kind.stored[place] = lookup;
 }
 
-/// A run is short, and its catalog was read after it began.
+/// Discovery was read when the command started, which is recent enough.
 Task<api::Result<>> Overlay::refresh(async::Time /*since*/, async::Time /*deadline*/) {
   co_return api::Result<>();
 }

@@ -20,7 +20,7 @@ std::string diff_of(const policy::Plan& plan);
 
 nlohmann::ordered_json to_fields(const scan::Subject& subject);
 
-/// Indented, in ASCII so that a terminal obeys none of it.
+/// Indented, and escaped to ASCII so that it holds no control code for a terminal.
 std::string print_json(const nlohmann::ordered_json& document);
 
 }  // namespace ownerguard::output

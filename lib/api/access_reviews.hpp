@@ -11,8 +11,9 @@ namespace ownerguard::api {
 
 /// Asks the API server what a writer may do, by SubjectAccessReview.
 ///
-/// A tool writes many objects in a row, and each review is one more request that a write waits for. So a right to every object of
-/// a resource in a namespace is remembered for up to two seconds. A refusal never is.
+/// A tool writes many objects in a row, and each review is one more request that a write waits for. So a
+/// right to every object of a resource in a namespace is remembered for up to two seconds. A refusal never
+/// is.
 class AccessReviews {
  public:
   explicit AccessReviews(Client& client) : client_(client) {}

@@ -15,7 +15,7 @@ class Signal {
   /// Wakes every waiter.
   void notify();
 
-  /// Wakes the one that has waited longest.
+  /// Wakes the waiter that has waited longest.
   void notify_one();
 
  private:

@@ -22,7 +22,7 @@ void read_document(std::string& text, const std::function<void(Value)>& read) {
   simdjson::ondemand::parser own;
   auto& parser = text.size() <= largest_shared ? shared : own;
 
-  // On-Demand trusts that there is a closing brace to stop at.
+  // simdjson's On-Demand API reads past the end unless the text ends with a closing brace.
   const auto first = text.find_first_not_of(" \t\r\n");
   if (first == std::string::npos || text[first] != '{' || text[text.find_last_not_of(" \t\r\n")] != '}') {
     throw DecodeError("malformed JSON: expected one complete object");

@@ -22,7 +22,8 @@ inline constexpr std::size_t most_entries = 20'000;
 [[noreturn]] void reject(simdjson::error_code error, std::string_view field, std::string_view expected);
 [[noreturn]] void reject_length(std::string_view field);
 
-/// Parses one JSON object and hands it to `read`. Views into it die with the call. Pads `text` if it must.
+/// Parses one JSON object and hands it to `read`. Views into it are valid only during the call.
+/// Pads `text` if it must.
 void read_document(std::string& text, const std::function<void(Value)>& read);
 
 std::string_view read_string(Value value, std::string_view field);

@@ -133,7 +133,7 @@ std::optional<std::vector<Node>> parse_json(const std::string& text, const std::
 /// file.
 std::string with_line_feeds(std::string text) {
   for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
-    // A zero is the other half of UTF-16.
+    // In UTF-16, a zero byte comes between the two.
     if (at + 1 == text.size() || (text[at + 1] != '\n' && text[at + 1] != '\0')) {
       text[at] = '\n';
     }

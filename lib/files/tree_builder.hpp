@@ -40,7 +40,7 @@ class TreeBuilder {
   Node copy(const Node& node, std::size_t depth, int line);
 
   std::string file_;
-  /// A Secret's value that has lost its indentation is read as keys, so errors then quote none.
+  /// If a Secret's value loses its indentation, it is parsed as keys. So errors in such a file quote no key.
   bool may_hold_secrets_ = false;
   std::size_t allowance_;
   std::vector<Open> open_;

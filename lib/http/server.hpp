@@ -16,7 +16,7 @@ struct Reply {
   std::string body;
   std::string_view content_type = "text/plain; charset=utf-8";
   std::string_view allow;  ///< For a 405.
-  bool is_report = false;  ///< The status describes the server, and refuses nothing.
+  bool is_report = false;  ///< The status reports our health, and is not counted as a refusal.
 };
 
 /// What a Server serves.

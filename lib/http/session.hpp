@@ -16,7 +16,7 @@ class Session;
 struct Sessions {
   Sessions(ServerOptions server_options, Handler& served);
 
-  /// Closes the connection that will be missed least. False if every one is waiting for its answer.
+  /// Closes the least useful connection. False if every one is waiting for its answer.
   bool evict_one();
 
   /// Gives up a quarter of the connections for a minute, so that lookups and the other listener can open
@@ -29,7 +29,7 @@ struct Sessions {
   ServerOptions options;
   Handler& handler;
   async::Budget large_bodies;
-  std::list<Session*> untried;  ///< Not yet through one request, oldest first.
+  std::list<Session*> untried;  ///< Those that have not completed a request, oldest first.
   std::list<Session*> proven;   ///< Least recently used first.
   bool closing = false;
   std::size_t lowered_limit = 0;

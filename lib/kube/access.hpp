@@ -7,7 +7,7 @@
 
 namespace ownerguard::kube {
 
-/// Who is writing, as the API server authenticated them. Nameless when a command acts for itself.
+/// Who is writing, as the API server authenticated them. The name is empty when a command acts for itself.
 struct User {
   std::string name;
   std::string uid;

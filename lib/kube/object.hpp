@@ -35,7 +35,7 @@ struct Object {
   std::string resource_version;
   StringMap labels;
   StringMap annotations;             ///< Without last-applied-configuration, which holds Secret data.
-  std::size_t annotation_bytes = 0;  ///< With it: the API server limits their total.
+  std::size_t annotation_bytes = 0;  ///< Of all of them, which the API server limits.
   OwnerReferences owners;
   Deletion deletion = Deletion::none;
   bool uid_is_known = true;  ///< False for a manifest that does not say which uid a cluster has for it.

@@ -19,7 +19,7 @@ struct OwnerReference {
   bool is_controller() const { return controller.value_or(false); }
   bool blocks_deletion() const { return block_owner_deletion.value_or(false); }
 
-  /// What the garbage collector looks up. The flags are no part of it.
+  /// What the garbage collector looks up. It leaves out the two flags.
   auto identity() const { return std::tie(uid, name, kind, api_version); }
 
   bool operator==(const OwnerReference&) const = default;

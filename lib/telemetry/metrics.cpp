@@ -40,7 +40,7 @@ Metrics::Metrics()
       connections(gauges(registry_, "connections", "Open HTTPS connections.").Add({})),
       certificate_expiry(gauges(registry_, "certificate_expiry_timestamp_seconds",
                                 "When the serving certificate expires.")) {
-  // A series that appears with its first increment would hide that one from rate().
+  // Each series starts at zero, because rate() does not see the increment with which a series first appears.
   for (const char* code : {"400", "403", "404", "405", "413", "415", "431", "503"}) {
     refusals.Add({{"code", code}});
   }

@@ -122,7 +122,8 @@ Task<> CertificateRotator::run() {
 }
 
 Task<bool> CertificateRotator::reconcile() {
-  // Read before the Secret, so that a bundle which has since been replaced can never be written back.
+  // The configurations are read before the Secret. If another replica replaces the bundle in between, our
+  // patch then fails on its resourceVersion, and cannot put the old bundle back.
   std::array<json, 2> configurations;
   for (std::size_t i = 0; i < configurations.size() && !configuration_.empty(); ++i) {
     configurations.at(i) = co_await get(registrations().at(i), "", configuration_);
@@ -130,7 +131,8 @@ Task<bool> CertificateRotator::reconcile() {
   json secret = co_await get(secrets(), secret_namespace_, secret_name_);
   const CertificateSet stored = content_of(secret);
 
-  // A deleted Secret asks for a new CA. One that was emptied, as by `kubectl replace`, gets its content back.
+  // If the Secret was deleted, a new CA is made. If it was only emptied, as by `kubectl replace`, its content
+  // is put back.
   const std::string uid = text_at(secret, "/metadata/uid");
   const bool emptied = stored == CertificateSet() && !uid.empty() && uid == secret_uid_;
   secret_uid_ = uid;

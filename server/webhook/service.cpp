@@ -153,7 +153,8 @@ class Service {
     status_.certificate = std::move(context);
   }
 
-  /// Unknown kinds prompt a refresh of their own. This one notices the kinds that go away.
+  /// A review that names an unknown kind refreshes discovery by itself. This regular refresh is for noticing
+  /// the kinds that are removed.
   Task<> discover_regularly() {
     for (std::string last_failure;;) {
       const async::Time deadline =
