@@ -56,6 +56,7 @@ class Checker {
     }
     policy::Write& write = review.write;
     result.object = write.object;
+    result.plan = policy::Plan(write.object);
     if (!review.can_change_references() || result.verdict.failure) {
       co_return result;
     }

@@ -30,6 +30,10 @@ void Overlay::add(kube::Object& object, const std::string& default_ns) {
   }
 }
 
+bool Overlay::may_be_stored(const kube::Resource& resource) const {
+  return !base_.knows_every_kind() || base_catalog_.find(resource.api_version(), resource.kind) != nullptr;
+}
+
 Task<> Overlay::prefetch() {
   constexpr std::size_t many = 200;
   for (auto& [name, kind] : kinds_) {
@@ -63,7 +67,7 @@ Task<kube::Lookup> Overlay::stored(const kube::Resource& resource, const std::st
     co_return known->second;
   }
   kube::Lookup lookup = kube::NotFound();
-  if (!base_.knows_every_kind() || base_catalog_.find(resource.api_version(), resource.kind) != nullptr) {
+  if (may_be_stored(resource)) {
     lookup = co_await base_.read(resource, ns, name, async::Time::max());
   }
   co_return kind.stored[place] = lookup;
@@ -101,6 +105,9 @@ Task<api::Result<>> Overlay::list(const kube::Resource& resource, const std::str
       kube::Object copy = *object;
       visit(copy);
     }
+  }
+  if (!may_be_stored(resource)) {
+    co_return api::Result<>();
   }
   co_return co_await base_.list(resource, ns, visit);
 }

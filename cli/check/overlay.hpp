@@ -52,6 +52,8 @@ class Overlay final : public api::Source {
   };
 
   void add(kube::Object& object, const std::string& default_ns);
+  /// False for a kind whose CRD is only in the manifests.
+  bool may_be_stored(const kube::Resource& resource) const;
   async::Task<> prefetch(Kind& kind);
 
   api::Source& base_;

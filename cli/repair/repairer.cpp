@@ -5,6 +5,8 @@
 
 #include "admission/json_patch.hpp"
 #include "async/loop.hpp"
+#include "codec/decode_error.hpp"
+#include "codec/object.hpp"
 #include "engine/decisions.hpp"
 #include "scan/confirmation.hpp"
 
@@ -24,6 +26,21 @@ std::string guarded(json patch, const kube::Object& object) {
       {{"op", "test"}, {"path", "/metadata/resourceVersion"}, {"value", object.resource_version}}};
   patch.insert(patch.begin(), guards.begin(), guards.end());
   return patch.dump();
+}
+
+/// After any other error, such as a timeout, the patch may have been stored all the same.
+bool is_refusal(const api::Error& error) {
+  return error.is<api::Status>() && error.as<api::Status>()->code < 500;
+}
+
+/// Whether the stored object still has the references that the plan was to change.
+bool was_undone(api::Response& response, const policy::Plan& plan) {
+  try {
+    return plan.before.references != plan.after.references &&
+           codec::decode_object(response.body).owners == plan.before.references;
+  } catch (const codec::DecodeError&) {
+    return false;
+  }
 }
 
 /// What to report of an object before any patch is sent. Nothing if all is well with it.
@@ -69,7 +86,7 @@ class Repairer {
   Task<Outcome> mend(const LiveObject& live) {
     engine::RepairDecision decision =
         co_await engine::repair(live.resolver, job_.policy, live.stored, options_, live.timing);
-    if (decision.before.collector_will_act && live.may_postpone) {
+    if (decision.before.collector_will_act && live.may_postpone && !options_.rescue) {
       co_return Outcome::postponed;
     }
     std::optional<Repair> repair = describe(decision, live.stored.object);
@@ -83,14 +100,11 @@ class Repairer {
     co_return Outcome::done;
   }
 
-  /// Returns after a signal, once the patches in flight have been answered or have had long enough.
+  /// Returns after a signal, once the patches in flight have been answered. A second signal ends that wait.
   Task<> stop_on_signal() {
     co_await async::termination();
     repairs_.interrupted = true;
-    const async::Time deadline = async::Clock::now() + std::chrono::seconds(10);
-    for (bool waiting = true; waiting && !in_flight_.empty();) {
-      waiting = co_await answered_.wait(deadline);
-    }
+    co_await async::first_of(async::termination(), wait_for_answers());
   }
 
   void report_unanswered() {
@@ -102,6 +116,13 @@ class Repairer {
   }
 
  private:
+  Task<> wait_for_answers() {
+    const async::Time deadline = async::Clock::now() + std::chrono::seconds(10);
+    for (bool waiting = true; waiting && !in_flight_.empty();) {
+      waiting = co_await answered_.wait(deadline);
+    }
+  }
+
   Task<Outcome> apply(const LiveObject& live, Repair planned, std::vector<policy::Finding>& remaining) {
     const kube::Object& object = live.stored.object;
     const auto repair = in_flight_.insert(in_flight_.end(), std::move(planned));
@@ -112,16 +133,20 @@ class Repairer {
     call.accept = api::accept_metadata;
     call.content_type = api::json_patch_type;
     call.body = guarded(json::parse(repair->patch), object);
-    const api::Result<api::Response> response = co_await client_->send(call);
+    api::Result<api::Response> response = co_await client_->send(call);
 
+    repair->state = State::failed;
     bool outdated = false;
-    if (response) {
+    if (response && was_undone(*response, repair->plan)) {
+      repair->reason = "an admission webhook undid the patch; is --policy the one that the webhook has?";
+    } else if (response) {
       repair->state = State::applied;
       repair->still_wrong = std::move(remaining);
-    } else {
-      repair->state = State::failed;
+    } else if (is_refusal(response.error())) {
       repair->reason = response.error().explanation();
       outdated = co_await has_changed(live);
+    } else {
+      repair->reason = response.error().explanation() + "; the patch may or may not be stored";
     }
     if (!outdated) {
       repairs_.objects.push_back(std::move(*repair));

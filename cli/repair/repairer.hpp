@@ -33,7 +33,7 @@ struct Repairs {
 };
 
 /// Plans a patch for each object that needs one. With a `client`, it sends each as soon as it is planned.
-/// On SIGINT or SIGTERM it sends no more, waits for those in flight, and returns what it has done.
+/// On SIGINT or SIGTERM it starts no more, waits for those in flight, and returns what it has done.
 async::Task<> repair(const scan::Job& job, const policy::RepairOptions& options, api::Client* client,
                      Repairs& repairs);
 

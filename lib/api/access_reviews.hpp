@@ -25,8 +25,8 @@ class AccessReviews {
 
   Client& client_;
   async::Budget turns_{16};
-  std::unordered_set<std::string>
-      allowed_;  ///< The reviews themselves, which hold the writer's whole identity.
+  /// The reviews themselves, since each holds the writer's whole identity.
+  std::unordered_set<std::string> allowed_;
   async::Time forget_at_;
 };
 

@@ -141,9 +141,8 @@ Task<Result<Response>> Client::exchange(const Call& call) {
   try {
     const http::Request request = to_request(call);
     co_return to_result(co_await http_->send(request));
-  } catch (const async::Cancelled&) {
-    throw;
   } catch (const std::runtime_error& error) {
+    async::rethrow_if_cancellation(error);
     co_return Error(NoAnswer{error.what()});
   }
 }

@@ -38,7 +38,8 @@ class Discovery {
   Client& client_;
   async::SingleFlight refreshing_;
   async::Time deadline_;  ///< Of the refresh that is running.
-  /// A refresh that hangs holds up all later ones. So each may take twice as long as the last, and no more.
+  /// A refresh that hangs holds up all later ones. So each has a timeout: twice the time that the
+  /// last one took.
   async::Clock::duration timeout_ = shortest_timeout;
   std::array<Document, 2> documents_{{{.path = "api"}, {.path = "apis"}}};
   kube::Catalog catalog_;

@@ -22,8 +22,9 @@ Task<Result<codec::ListEnd>> fetch_page(Client& client, Call& call, const codec:
 }
 
 /// The refusal of an expired continue token offers another, for the rest of the list as it is now.
-std::string token_offered_by(const Error& error) {
-  return error.has_code(410) ? error.as<Status>()->text_at("/metadata/continue") : "";
+std::optional<std::string> token_offered_by(const Error& error) {
+  const std::string token = error.has_code(410) ? error.as<Status>()->text_at("/metadata/continue") : "";
+  return token.empty() ? std::nullopt : std::optional(token);
 }
 
 }  // namespace
@@ -42,10 +43,11 @@ Task<Result<codec::ListEnd>> list_all(Client& client, const kube::Resource& reso
       call.query.emplace_back("continue", end.continue_token);
     }
     const Result<codec::ListEnd> page = co_await fetch_page(client, call, visit);
-    end.continue_token = page ? page->continue_token : token_offered_by(page.error());
-    if (!page && (is_first_page || end.continue_token.empty() || std::exchange(expired, true))) {
+    const auto token = page ? page->continue_token : token_offered_by(page.error());
+    if (!page && (is_first_page || !token || std::exchange(expired, true))) {
       co_return page;
     }
+    end.continue_token = *token;
     if (is_first_page) {
       end.resource_version = page->resource_version;
     }

@@ -10,13 +10,11 @@ using namespace std::chrono_literals;
 
 constexpr int gone = 410;
 
-/// While the API server was out of reach, etcd may have been restored to an earlier revision. A watch from
-/// our later one would then be accepted and stay silent, so only a new list can be trusted.
-bool may_hide_a_restore(const Error& error) {
-  return error.is<NoAnswer>() || error.as<Status>()->code > 500;
-}
-
 }  // namespace
+
+SyncState state_after(const Error& error) {
+  return error.has_code(403) || error.has_code(405) ? SyncState::forbidden : SyncState::failing;
+}
 
 void Watcher::on_listed(const kube::Object& object) {
   if (!unlisted_.empty()) {
@@ -35,8 +33,14 @@ Watcher::Step Watcher::on_list_end(const Result<codec::ListEnd>& end) {
   }
   // From version 0, a watch starts by sending every object again, which does no harm.
   resource_version_ = end->resource_version.empty() ? "0" : end->resource_version;
+  watched_since_list_ = false;
   set_state(SyncState::healthy);
   return {next_request()};
+}
+
+void Watcher::on_watch_accepted() {
+  watched_since_list_ = true;
+  set_state(SyncState::healthy);
 }
 
 Result<> Watcher::on_event(const codec::WatchEvent& event) {
@@ -92,8 +96,15 @@ Watcher::Step Watcher::after_failure(const Error& error) {
     set_state(SyncState::unwatched);
     return {Stop{}};
   }
-  set_state(error.has_code(403) ? SyncState::forbidden : SyncState::failing);
+  set_state(state_after(error));
   return after_backoff(error.is<Status>() ? error.as<Status>()->retry_after : 0s);
+}
+
+// While the API server was out of reach, etcd may have been restored to an earlier revision. A watch from our
+// later one would then be accepted and stay silent, so only a new list can be trusted. A proxy reports such
+// an outage as 502 to 504. But if the server has answered a list since, it is only refusing watches.
+bool Watcher::may_hide_a_restore(const Error& error) const {
+  return error.is<NoAnswer>() || (error.as<Status>()->code > 500 && watched_since_list_);
 }
 
 void Watcher::set_state(SyncState state) {

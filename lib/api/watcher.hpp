@@ -17,9 +17,12 @@ enum class SyncState : std::uint8_t {
   filling,  ///< The first list has not ended.
   healthy,
   failing,    ///< Changes are being missed.
-  forbidden,  ///< As failing, but the role may leave the resource out on purpose.
+  forbidden,  ///< As failing, but the role or the server may refuse it for good.
   unwatched,  ///< The resource cannot be watched, or is no longer served.
 };
+
+/// The state that a failed list or watch leaves.
+SyncState state_after(const Error& error);
 
 /// Receives the changes to one resource. It may keep as few of the objects as it likes.
 class WatchSink {
@@ -71,7 +74,7 @@ class Watcher {
   void on_listed(const kube::Object& object);
   Step on_list_end(const Result<codec::ListEnd>& end);
 
-  void on_watch_accepted() { set_state(SyncState::healthy); }
+  void on_watch_accepted();
 
   /// An error event gives an error. The driver then ends the watch, and reports it to on_watch_end().
   Result<> on_event(const codec::WatchEvent& event);
@@ -86,11 +89,13 @@ class Watcher {
   kube::OneOf<List, Watch, Stop> next_request();
   Step after_backoff(Duration retry_after = {});
   Step after_failure(const Error& error);
+  bool may_hide_a_restore(const Error& error) const;
   void set_state(SyncState state);
 
   WatchSink& sink_;
   SyncState state_ = SyncState::filling;
   std::optional<std::string> resource_version_;  ///< Where a watch resumes. Without one, a list is needed.
+  bool watched_since_list_ = false;
   Duration backoff_ = shortest_backoff;
   /// During a list: what the sink held when it began, and the list has not yet shown.
   boost::unordered_flat_set<kube::PackedUid, kube::PackedUid::Hash> unlisted_;

@@ -3,6 +3,7 @@
 #include <utility>  // Boost 1.81's awaitable.hpp uses std::exchange without it.
 
 #include <boost/asio/awaitable.hpp>
+#include <boost/asio/error.hpp>
 #include <boost/asio/io_context.hpp>
 #include <chrono>
 
@@ -19,7 +20,17 @@ using Executor = boost::asio::io_context::executor_type;
 template <class Result = void>
 using Task = boost::asio::awaitable<Result, Executor>;
 
-/// What every co_await throws in a task that has been cancelled. It is a std::runtime_error.
-using Cancelled = boost::system::system_error;
+/// In a task that has been cancelled, every co_await throws this.
+inline boost::system::system_error cancellation() {
+  return boost::system::system_error(make_error_code(boost::asio::error::operation_aborted));
+}
+
+/// For the start of a handler that would otherwise take a cancellation for a failure.
+inline void rethrow_if_cancellation(const std::exception& error) {
+  const auto* system = dynamic_cast<const boost::system::system_error*>(&error);
+  if (system != nullptr && system->code() == boost::asio::error::operation_aborted) {
+    throw cancellation();
+  }
+}
 
 }  // namespace ownerguard::async

@@ -11,7 +11,8 @@ namespace asio = boost::asio;
 
 Task<> work_through(std::size_t& next, std::size_t count, const std::function<Task<>(std::size_t)>& work) {
   while (next < count) {
-    co_await work(next++);
+    const std::size_t position = next++;
+    co_await work(position);
   }
 }
 
@@ -36,7 +37,7 @@ Task<> TaskGroup::run(std::vector<Task<>> tasks, Until until) {
     std::rethrow_exception(failure_);
   }
   if (caller.cancelled() != asio::cancellation_type::none) {
-    throw Cancelled(asio::error::operation_aborted);
+    throw cancellation();
   }
 }
 

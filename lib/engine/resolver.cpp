@@ -1,6 +1,7 @@
 #include "engine/resolver.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "kube/built_in.hpp"
 #include "kube/names.hpp"
@@ -26,9 +27,6 @@ constexpr auto lag = 100ms;
 /// Most kinds are listed within this time. A review waits that long for a kind's first list even if the
 /// verdict does not depend on it, because the message is better for naming the owner's namespace.
 constexpr auto usual_first_list = 500ms;
-
-constexpr std::size_t absent_outcome = 2;
-constexpr std::size_t found_outcome = 3;
 
 /// An unknown kind is looked for twice, in case it was installed just before the review.
 std::array<async::Time, 2> refresh_times(Timing timing) {
@@ -69,6 +67,13 @@ bool is_incomplete(const IndexedKind& kind) {
 
 }  // namespace
 
+void LookupCounts::Outcomes::add(const kube::Lookup& lookup) {
+  found += lookup.is<kube::Object>() ? 1 : 0;
+  absent += lookup.is<kube::NotFound>() ? 1 : 0;
+  unreadable += lookup.is<Unreadable>() ? 1 : 0;
+  unavailable += lookup.is<Unavailable>() ? 1 : 0;
+}
+
 /// One owner, looked for in the index and by a live read at once.
 struct Resolver::Search {
   IndexedKind& kind;
@@ -86,7 +91,7 @@ std::optional<policy::OwnerFound> Resolver::approve(const IndexedKind& kind, con
   if (!deletion) {
     return std::nullopt;
   }
-  ++counts_.index[found_outcome];
+  ++counts_.index.found;
   return policy::OwnerFound{*deletion};
 }
 
@@ -99,7 +104,7 @@ std::optional<policy::OwnerFound> Resolver::cached_owner(const OwnerReference& r
   }
   const auto found =
       approve(*index_.of(*resource), {reference.uid, reference.name}, resource->scope_for(dependent_ns));
-  counts_.index[absent_outcome] += found ? 0 : 1;
+  counts_.index.absent += found ? 0 : 1;
   return found;
 }
 
@@ -111,8 +116,8 @@ Task<OwnerStatus> Resolver::owner(const OwnerReference& reference, const std::st
     if (const kube::Resource* served = source_.catalog().find(reference.api_version, reference.kind)) {
       const kube::Resource resource = *served;  // The catalog may be replaced while we wait.
       status = co_await look_for(resource, reference, dependent_ns, timing);
-      // A CRD may have been deleted, or recreated with another scope, since discovery was read. A read that
-      // got an answer shows that it was not.
+      // The CRD may have been deleted, or recreated with another scope, since discovery was read. That shows
+      // as a failed read. OwnerNamespaced comes from discovery alone, so it is checked against a fresh one.
       const bool may_be_outdated =
           status.is<Unavailable>() || (status.is<policy::OwnerNamespaced>() && round == 0);
       if (!may_be_outdated || kube::is_built_in_group(resource.group)) {
@@ -240,8 +245,10 @@ Task<OwnerStatus> Resolver::locate(const OwnerReference& reference, const std::s
   co_await wait_for_uid(*kind, key.uid, timing.deadline, std::min(timing.began + lag, timing.deadline));
   OwnerStatus status = place_missing_owner(*kind, key, dependent_ns, !is_incomplete(*kind));
   if (status.is<OwnerMissing>() && status.as<OwnerMissing>()->may_be_elsewhere) {
+    const bool filling = kind->state() == SyncState::filling;
     co_return Unavailable{"it is not in this namespace, and the list of " +
-                          text::bare(kind->resource.qualified_name()) + " in the others is not complete yet"};
+                          text::bare(kind->resource.qualified_name()) + " in the others " +
+                          (filling ? "is not complete yet" : "cannot be kept current")};
   }
   co_return status;
 }
@@ -249,7 +256,7 @@ Task<OwnerStatus> Resolver::locate(const OwnerReference& reference, const std::s
 Task<kube::Lookup> Resolver::object(const kube::Resource& resource, const std::string& ns,
                                     const std::string& name, async::Time deadline) {
   kube::Lookup lookup = co_await source_.read(resource, ns, name, deadline);
-  ++counts_.live.at(lookup.index());
+  counts_.live.add(lookup);
   co_return lookup;
 }
 

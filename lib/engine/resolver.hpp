@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <optional>
 
 #include "index/index.hpp"
@@ -13,10 +13,19 @@ struct Timing {
   async::Time deadline = async::Time::max();
 };
 
-/// How many lookups had each outcome, in the order of kube::Lookup's cases.
+/// How many lookups had each outcome.
 struct LookupCounts {
-  std::array<std::uint64_t, 4> index{};
-  std::array<std::uint64_t, 4> live{};
+  struct Outcomes {
+    std::uint64_t found = 0;
+    std::uint64_t absent = 0;
+    std::uint64_t unreadable = 0;
+    std::uint64_t unavailable = 0;
+
+    void add(const kube::Lookup& lookup);
+  };
+
+  Outcomes index;
+  Outcomes live;
 };
 
 /// Answers the policy's questions from the index, discovery and live reads. Arguments must outlive the task.

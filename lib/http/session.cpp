@@ -117,9 +117,8 @@ Task<> Session::serve(std::unique_ptr<Session> session) {
     co_await session->run();
   } catch (const TransportError& error) {
     telemetry::log::debug("connection ended", {{"reason", error.what()}});
-  } catch (const async::Cancelled&) {
-    throw;
   } catch (const std::exception& error) {
+    async::rethrow_if_cancellation(error);
     telemetry::log::error("request failed", {{"reason", error.what()}});
   }
 }

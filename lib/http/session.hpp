@@ -56,7 +56,7 @@ class Session {
   struct Incoming;
 
   async::Task<> run();
-  async::Task<std::optional<Reply>> receive(Incoming& request);
+  async::Task<std::optional<Reply>> receive(Incoming& incoming);
   async::Task<> refuse(Reply reply);
   std::string serialize(const Reply& reply, bool keep_alive, bool with_body);
   void mark_used();

@@ -137,7 +137,7 @@ Task<> Stream::wait(Socket::wait_type need) {
   error_code error;
   co_await socket_.async_wait(need, asio::redirect_error(awaited, error));
   if (error == asio::error::operation_aborted && socket_.is_open()) {
-    throw async::Cancelled(error);
+    throw async::cancellation();
   }
   if (error || !socket_.is_open()) {
     throw TransportError(expired_ ? "timed out" : "the connection was closed");

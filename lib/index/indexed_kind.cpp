@@ -22,11 +22,7 @@ void IndexedKind::set_state(SyncState state) {
 }
 
 void IndexedKind::end_list(const api::Result<>& outcome) {
-  if (outcome) {
-    set_state(SyncState::healthy);
-  } else {
-    set_state(outcome.error().has_code(403) ? SyncState::forbidden : SyncState::failing);
-  }
+  set_state(outcome ? SyncState::healthy : api::state_after(outcome.error()));
 }
 
 void IndexedKind::drop() {

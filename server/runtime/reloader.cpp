@@ -64,9 +64,8 @@ async::Task<> Reloader::run() {
         loaded_ = contents;
         status_.note_loaded();
       }
-    } catch (const async::Cancelled&) {
-      throw;
     } catch (const std::runtime_error& error) {
+      async::rethrow_if_cancellation(error);
       status_.note_failure(error.what());
     }
   }

@@ -109,12 +109,11 @@ Task<> CertificateRotator::run() {
       } else {
         pause = 100ms;
       }
-    } catch (const async::Cancelled&) {
-      throw;
     } catch (const json::exception&) {
       // The exception's own message could quote a private key.
       status_.note_failure("the API server's answer is not the object that was asked for");
     } catch (const std::runtime_error& error) {
+      async::rethrow_if_cancellation(error);
       status_.note_failure(error.what());
     }
     co_await async::sleep_for(async::jitter(pause));

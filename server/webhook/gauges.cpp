@@ -1,7 +1,5 @@
 #include "webhook/gauges.hpp"
 
-#include <array>
-
 namespace ownerguard::webhook {
 
 void sample(const Status& status, const index::Index& index, const engine::LookupCounts& lookups,
@@ -21,12 +19,13 @@ void sample(const Status& status, const index::Index& index, const engine::Looku
     metrics.watches.Add({{"state", name}}).Set(static_cast<double>(index.count_kinds(state)));
   }
 
-  constexpr std::array results{"unknown", "unreadable", "absent", "found"};
   for (const auto& [source, counts] : {std::pair{"index", lookups.index}, {"live", lookups.live}}) {
-    for (std::size_t result = 0; result < results.size(); ++result) {
-      prometheus::Counter& counter =
-          metrics.lookups.Add({{"source", source}, {"result", results.at(result)}});
-      counter.Increment(static_cast<double>(counts.at(result)) - counter.Value());
+    for (const auto& [result, count] : {std::pair{"found", counts.found},
+                                        {"absent", counts.absent},
+                                        {"unreadable", counts.unreadable},
+                                        {"unknown", counts.unavailable}}) {
+      prometheus::Counter& counter = metrics.lookups.Add({{"source", source}, {"result", result}});
+      counter.Increment(static_cast<double>(count) - counter.Value());
     }
   }
 }

@@ -6,8 +6,7 @@
 
 namespace ownerguard::webhook {
 
-/// Copies the server's state into the metrics. It is done for each scrape, so that reviews pay nothing for
-/// it.
+/// Copies the server's state into the metrics. It runs for each scrape, so that reviews need not.
 void sample(const Status& status, const index::Index& index, const engine::LookupCounts& lookups,
             telemetry::Metrics& metrics);
 

@@ -45,9 +45,9 @@ TEST_F(Planner, DropsNothingWhenItCannotAttach) {
            {"ConfigMap/gone", R"(ConfigMap "gone" does not exist yet)"},
            {"ConfigMap/far", R"(ConfigMap "far" does not exist yet)"},
            {"ConfigMap/hidden", R"(ConfigMap "hidden" could not be looked up: forbidden)"},
-           {"ConfigMap/held", R"(ConfigMap "held" is being deleted)"},
-           {"ConfigMap/forsaken", R"(ConfigMap "forsaken" is being deleted)"},
-           {"ConfigMap/grandchild", R"(ConfigMap "grandchild" is being deleted)"},
+           {"ConfigMap/held", R"(ConfigMap "held" is being deleted, or is about to be)"},
+           {"ConfigMap/forsaken", R"(ConfigMap "forsaken" is being deleted, or is about to be)"},
+           {"ConfigMap/grandchild", R"(ConfigMap "grandchild" is being deleted, or is about to be)"},
            {"Secret/copy", "an object cannot own itself"},
            {"Event/e", "Kubernetes does not let an Event own anything"},
            {"Gadget/g", R"(the kind "Gadget" is not served)"},
@@ -336,8 +336,11 @@ TEST_F(Planner, ARecordUnderGenerateNameBelongsToTheNameThatIsChosen) {
   kube::Object object{.ns = "here", .generate_name = "copy-"};
   Record record;
   record.place_at(object);
-  for (const auto& [name, belongs] : std::map<std::string, bool>{
-           {"", true}, {"copy-x7k2p", true}, {"copy-x7k2p-backup", false}, {"spare-x7k2", false}}) {
+  for (const auto& [name, belongs] : std::map<std::string, bool>{{"", true},
+                                                                 {"copy-x7k2p", true},
+                                                                 {"copy-x7k2p-backup", false},
+                                                                 {"copy-saved", false},
+                                                                 {"spare-x7k2", false}}) {
     object.name = name;
     EXPECT_EQ(record.belongs_to(object), belongs) << name;
   }

@@ -17,6 +17,16 @@ class Release : public Planner {
     return write;
   }
 
+  /// The write ends with no reference, and is told why, and that this owner has gone.
+  void expect_waiting(const Write& write, const std::string& why, const std::string& former = "settings") {
+    const policy::Plan planned = plan(write);
+    EXPECT_EQ(planned.after, Ownership());
+    EXPECT_EQ(planned.warnings,
+              (Strings{why, "controller: the object was released from ConfigMap \"" + former +
+                                "\". Once the declared controller can be attached, a later write or "
+                                "ownerguard repair does that."}));
+  }
+
   const std::string record = record_of("settings");
   const kube::StringMap filled = wants("ConfigMap/settings", record);
   const std::string not_there = not_applied(R"(ConfigMap "gone" does not exist yet)");
@@ -48,18 +58,18 @@ TEST_F(Release, TheWritersOwnControllerStaysWhenTheDeclarationIsRemoved) {
 }
 
 TEST_F(Release, AMoveToAnOwnerThatCannotBeAttachedReleasesAtOnce) {
-  expect(annotate("settings*", filled, wants("ConfigMap/gone", record)), "", not_there);
-  expect(annotate("settings*", wants("ConfigMap/settings"), wants("ConfigMap/gone")), "", not_there);
+  expect_waiting(annotate("settings*", filled, wants("ConfigMap/gone", record)), not_there);
+  expect_waiting(annotate("settings*", wants("ConfigMap/settings"), wants("ConfigMap/gone")), not_there);
   expect(annotate("other*", wants("ConfigMap/settings"), wants("ConfigMap/gone")), "other*", not_there);
-  expect(annotate("settings*", filled, wants("ConfigMap/grandchild", record)), "",
-         not_applied(R"(ConfigMap "grandchild" is being deleted)"));
-  expect(annotate("settings*", filled, wants("typo", record)), "",
-         not_applied("its value must be Kind[.group]/name, with no namespace, or none"));
+  expect_waiting(annotate("settings*", filled, wants("ConfigMap/grandchild", record)),
+                 not_applied(R"(ConfigMap "grandchild" is being deleted, or is about to be)"));
+  expect_waiting(annotate("settings*", filled, wants("typo", record)),
+                 not_applied("its value must be Kind[.group]/name, with no namespace, or none"));
 }
 
 TEST_F(Release, AFailedLookupDoesNotKeepWhatTheWriteWithdrew) {
-  expect(annotate("settings*", filled, wants("ConfigMap/slow", record)), "",
-         not_applied(R"(ConfigMap "slow" could not be looked up: timed out)"));
+  expect_waiting(annotate("settings*", filled, wants("ConfigMap/slow", record)),
+                 not_applied(R"(ConfigMap "slow" could not be looked up: timed out)"));
   world.rights["delete"] = kube::Unavailable{};
   expect(annotate("settings*", filled, {}), "");
 
@@ -99,6 +109,8 @@ TEST_F(Release, ARuleForOtherWritersStillHoldsTheObject) {
   after[controller_key] = "ConfigMap/third";
   EXPECT_FALSE(plan(annotate("settings*", before, after)).changes());
 
+  EXPECT_FALSE(plan(create("settings*", before)).changes()) << "a restore by another writer";
+
   after = before;
   after["owner"] = "other";
   expect(annotate("settings*", before, after), "");
@@ -120,9 +132,9 @@ TEST_F(Release, ACopyFollowsItsSourceButOutlivesIt) {
 }
 
 TEST_F(Release, ARestoredEntryStaysOnlyIfItsOwnerCanBeAttached) {
-  expect(create("gone*", wants("ConfigMap/gone", record_of("gone"))), "", not_there);
-  expect(update("", "releasing*", wants("ConfigMap/releasing", record_of("releasing"))), "",
-         not_applied(R"(ConfigMap "releasing" is being deleted)"));
+  expect_waiting(create("gone*", wants("ConfigMap/gone", record_of("gone"))), not_there, "gone");
+  expect_waiting(update("", "releasing*", wants("ConfigMap/releasing", record_of("releasing"))),
+                 not_applied(R"(ConfigMap "releasing" is being deleted)"), "releasing");
   EXPECT_FALSE(plan(create("settings*", filled)).changes());
 }
 
@@ -172,8 +184,8 @@ TEST_F(Release, AWriterWhoMayNotDeleteCanStillWithdraw) {
   for (const auto enforcement : {kube::OwnerPermissions::not_enforced, kube::OwnerPermissions::unknown}) {
     world.enforcement = enforcement;
     expect(annotate("settings*", filled, {}), "");
-    expect(annotate("settings*", filled, wants("ConfigMap/other", record)), "",
-           not_applied("changing an object's owners takes the right to delete it"));
+    expect_waiting(annotate("settings*", filled, wants("ConfigMap/other", record)),
+                   not_applied("changing an object's owners takes the right to delete it"));
   }
 }
 
@@ -196,6 +208,14 @@ TEST_F(Release, WhereTheApiServerWouldRefuseItTheReleaseWaitsForAnotherWriter) {
     world.rights.clear();
     EXPECT_EQ(plan(write).after, Ownership());
   }
+}
+
+TEST_F(Release, OptingOutByAPutIsNotRefusedWhereTheApiServerEnforcesRights) {
+  world.enforcement = kube::OwnerPermissions::enforced;
+  world.rights["delete"] = kube::Forbidden{};
+  Write put = annotate("settings*", filled, wants("none"));
+  put.object.owners.clear();
+  EXPECT_EQ(plan(put).after.references, put.old->owners);
 }
 
 TEST_F(Release, APromotedFlagStaysWhereTheApiServerWouldRefuseToClearIt) {

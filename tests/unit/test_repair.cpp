@@ -140,9 +140,22 @@ TEST_F(Stored, AnOwnerThatIsNoLongerDeclaredIsReportedAndReleased) {
 }
 
 TEST_F(Stored, WithoutAPolicyFileWhatARuleFilledIsLeftAlone) {
-  const Write write = stored("settings*", {{filled_key, record_of("settings", "", by_rule)}});
-  EXPECT_EQ(outline_of(audit(write).verdict.findings), "");
-  EXPECT_FALSE(repair(write).changes());
+  const std::string record = record_of("settings", "", by_rule);
+  for (const kube::StringMap& annotations :
+       {kube::StringMap{{filled_key, record}}, wants("ConfigMap/other", record)}) {
+    EXPECT_EQ(outline_of(audit(stored("settings*", annotations)).verdict.findings), "");
+    EXPECT_FALSE(repair(stored("settings*", annotations)).changes());
+  }
+}
+
+TEST_F(Stored, UndoLeavesCopiedAnnotationsWithoutEffect) {
+  const policy::Record record{
+      .uid = "uid-settings", .ns = "here", .name = "copy", .origin = by_rule, .copied = true};
+  const policy::Ownership undone =
+      undo(stored("settings*", wants("ConfigMap/other", record.to_string()))).after;
+  const Write write = stored(notation_of(undone.references), wants("ConfigMap/other", undone.filled.value()));
+  EXPECT_EQ(notation_of(repair(write).after.references), "");
+  EXPECT_FALSE(undo(write).changes());
 }
 
 TEST_F(Stored, WhatARuleFilledForSomeWritersIsStillDeclared) {

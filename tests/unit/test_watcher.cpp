@@ -114,11 +114,16 @@ TEST_F(Watching, AnErrorEventThatOnlyAListMendsAsksForOne) {
 
 TEST_F(Watching, LosingTheApiServerAsksForAListSinceEtcdMayHaveBeenRestored) {
   for (const Error& error : {Error(NoAnswer{"connection refused"}), status(502)}) {
+    watcher.on_watch_accepted();
     EXPECT_EQ(request_of(watcher.on_watch_end(error, 30s)), "list");
     EXPECT_EQ(sink.state, SyncState::failing);
     EXPECT_EQ(request_of(list("a", codec::ListEnd{"3"})), "watch from 3");
   }
   EXPECT_EQ(sink.take_changes(), "+a-b+a");
+}
+
+TEST_F(Watching, AServerThatListsAndRefusesWatchesIsNotListedAgain) {
+  EXPECT_EQ(request_of(watcher.on_watch_end(status(503), 0s)), "watch from 10");
 }
 
 TEST_F(Watching, ARefusalIsRetriedWithBackoffAndRetryAfter) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "policy/controller/exemptions.hpp"
-
 namespace ownerguard::policy {
 namespace {
 
@@ -30,7 +28,7 @@ const OwnerReference* undone_by_write(const Request& request) {
   const std::optional<Record>& record = request.stored_record;
   const OwnerReference* ours =
       record ? find_uid(request.stored, record->uid) : find_controller(request.stored);
-  if (ours == nullptr || opts_out(request.write.object)) {
+  if (ours == nullptr) {
     return nullptr;
   }
   const bool unflagged = only_unflags(*ours, request.stored, request.written);
@@ -63,8 +61,8 @@ Decision without_right_to_delete(const Request& request, const Classification& c
   }
   const auto released = std::ranges::find_if(classification.entries, &Entry::is_released);
   const bool we_release = request.written == request.stored && released != classification.entries.end();
-  if (!(we_release || (undone != nullptr && can_be_put_back(*undone, request, facts))) ||
-      facts.owner_permissions() != kube::OwnerPermissions::enforced) {
+  const bool write_releases = undone != nullptr && can_be_put_back(*undone, request, facts);
+  if ((!we_release && !write_releases) || facts.owner_permissions() != kube::OwnerPermissions::enforced) {
     return decision;
   }
   if (we_release) {

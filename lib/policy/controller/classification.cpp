@@ -123,10 +123,8 @@ class Classifier {
 
   Role role_of_managed(const OwnerReference& reference, const Record& record) const {
     const Naming now = naming(reference);
-    // A restore or a stale PUT brings our entry back. It stays only if the owner can be attached afresh.
-    if (record.added() == Added::entry && !is_stored(reference) &&
-        !(resolution_.is<Unavailable>() && now != Naming::another_or_none)) {
-      return Role::withdrawn;
+    if (record.added() == Added::entry && !is_stored(reference)) {
+      return may_come_back(reference, now) ? Role::declared : Role::withdrawn;
     }
     if (now == Naming::this_owner) {
       return Role::declared;
@@ -139,6 +137,18 @@ class Classifier {
     }
     return object_withdrew(reference, record) || repair_may_release(record) ? Role::withdrawn
                                                                             : Role::retained;
+  }
+
+  /// For an entry of ours that a restore or a stale PUT brings back. Its owner must be declared and alive.
+  bool may_come_back(const OwnerReference& reference, Naming now) const {
+    if (const auto* owner = resolution_.as<ResolvedOwner>()) {
+      return is_resolved_owner(reference) && owner->life == ResolvedOwner::Life::living;
+    }
+    if (resolution_.is<Unavailable>()) {
+      return now != Naming::another_or_none;
+    }
+    return declaration_.authority == Authority::other_writers && now == Naming::this_owner &&
+           is_living(facts_.owner(reference, ns()));
   }
 
   /// Whether the object itself has stopped declaring the owner, perhaps while the webhook was down.
@@ -157,8 +167,7 @@ class Classifier {
   }
 
   bool repair_may_release(const Record& record) const {
-    return request_.purpose != Purpose::admission &&
-           (request_.policy.from_file || record.origin.is<UnknownOrigin>());
+    return request_.purpose != Purpose::admission && !request_.lacks_policy_for(record);
   }
 
   bool is_carried(const OwnerReference& reference) const {

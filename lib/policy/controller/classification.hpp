@@ -12,7 +12,8 @@ namespace ownerguard::policy {
 enum class Role : std::uint8_t {
   unrelated,  ///< The writer's own, and in nobody's way.
   declared,   ///< It names the declared owner, whoever wrote it.
-  retained,   ///< Ours. Only an edit of the policy has left it undeclared, so it stays until it is replaced.
+  retained,   ///< Ours. Only an edit of the policy has left it undeclared, so it stays until another is
+              ///< attached.
   withdrawn,  ///< Ours, or named by the old declaration, and no longer declared.
   carried,    ///< Ours on another object, from which it was copied together with the record.
   rival,      ///< The writer's own controller, which is alive.

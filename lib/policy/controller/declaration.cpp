@@ -81,6 +81,9 @@ class DeclarationSearch {
     if (const auto exemption = find_exemption(object_)) {
       return {NeverFilled{*exemption}, annotated.origin};
     }
+    if (request_.written_record && request_.lacks_policy_for(*request_.written_record)) {
+      return {};  // The rule that we cannot see may outrank the annotations.
+    }
     if (auto ruled = first_rule({Method::owner, Method::promote})) {
       return *ruled;
     }

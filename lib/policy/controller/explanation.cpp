@@ -53,7 +53,9 @@ std::optional<std::string> explain_attachment(const Request& request, const Decl
   }
   const auto* owner = resolution.as<ResolvedOwner>();
   if (attachment.is<OwnerGoing>()) {
-    return not_applied(describe(owner->reference) + " is being deleted");
+    const bool ending = owner->life == ResolvedOwner::Life::ending;
+    return not_applied(describe(owner->reference) +
+                       (ending ? " is being deleted, or is about to be" : " is being deleted"));
   }
   if (attachment.is<Rewrite>() && find_uid(request.written, owner->reference.uid) == nullptr &&
       find_uid(request.stored, owner->reference.uid) != nullptr) {
@@ -71,6 +73,15 @@ std::optional<std::string> explain_release(const Classification& classification,
         "{} was kept as an owner, and would take this object with it. On this cluster, only a writer "
         "who may delete an object can change its owners. Run ownerguard repair to release it.",
         describe(*decision.unreleased));
+  }
+  const auto withdrawn = std::ranges::find(classification.entries, Role::withdrawn, &Entry::role);
+  const Attachment& attachment = decision.attachment;
+  if (withdrawn != classification.entries.end() && !attachment.is<Rewrite>() &&
+      !attachment.is<NothingToAttach>()) {
+    return fmt::format(
+        "the object was released from {}. Once the declared controller can be attached, a later write or "
+        "ownerguard repair does that.",
+        describe(withdrawn->reference));
   }
   const auto carried = std::ranges::find(classification.entries, Role::carried, &Entry::role);
   if (carried != classification.entries.end() &&

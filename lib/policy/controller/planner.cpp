@@ -7,7 +7,7 @@ namespace ownerguard::policy {
 namespace {
 
 /// The value that the annotation ownerguard.dev/filled should end with. `written` is the one that it has.
-std::optional<std::string> annotation_for(const Request& request, std::optional<Record> record,
+std::optional<std::string> annotation_for(const Request& request, const std::optional<Record>& record,
                                           const std::optional<std::string>& written) {
   if (!record && !request.written_record) {
     return written;  // Another object's record is what marks this one as a copy, so it stays.
@@ -48,18 +48,22 @@ Planned run_steps(const Policy& policy, const Write& write, Purpose purpose, Pla
   return plan;
 }
 
+/// Whether a release has left one plain owner, to which a `promote:` rule now applies.
+bool leaves_owner_to_promote(const Policy& policy, const Write& write, Purpose purpose, const Plan& plan) {
+  const kube::OwnerReferences& left = plan.after.references;
+  const bool released = plan.mismatch && plan.mismatch->undeclared;
+  return released && left.size() == 1 && !left.front().is_controller() &&
+         find_declaration({policy, write, left, purpose}).target.is<SoleOwner>();
+}
+
 }  // namespace
 
 Planned plan_controller(const Policy& policy, const Write& write, Purpose purpose, Plan plan, Facts& facts) {
-  const std::size_t written = plan.after.references.size();
   Planned planned = run_steps(policy, write, purpose, std::move(plan), facts);
   const Plan* first = planned.as<Plan>();
-  if (first == nullptr || written <= 1 || first->after.references.size() != 1 ||
-      first->after.references.front().is_controller() ||
-      !find_declaration({policy, write, first->after.references, purpose}).target.is<SoleOwner>()) {
+  if (first == nullptr || !leaves_owner_to_promote(policy, write, purpose, *first)) {
     return planned;
   }
-  // A release has left a sole owner, to which a `promote:` rule now applies.
   Planned promoted = run_steps(policy, write, purpose, *first, facts);
   if (Plan* second = promoted.as<Plan>()) {
     second->mismatch = first->mismatch;

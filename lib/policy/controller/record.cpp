@@ -89,11 +89,13 @@ bool Record::belongs_to(const kube::Object& object) const {
   if (!name.empty()) {
     return name == object.name;
   }
-  // The API server appends five characters to at most 58 of the prefix.
+  // The API server appends five of these characters to at most 58 of the prefix.
+  constexpr std::string_view generated = "bcdfghjklmnpqrstvwxz2456789";
   const std::string_view prefix = std::string_view(generate_name).substr(0, 58);
+  const bool may_be_generated = object.name.starts_with(prefix) && object.name.size() == prefix.size() + 5 &&
+                                object.name.find_first_not_of(generated, prefix.size()) == std::string::npos;
   return !prefix.empty() && generate_name == object.generate_name &&
-         (object.name.empty() ||
-          (object.name.starts_with(prefix) && object.name.size() == prefix.size() + 5));
+         (object.name.empty() || may_be_generated);
 }
 
 void Record::place_at(const kube::Object& object) {

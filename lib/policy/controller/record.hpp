@@ -30,7 +30,7 @@ using Origin = kube::OneOf<UnknownOrigin, AnnotationOrigin, RuleOrigin>;
 /// `rule "x"` or `annotation ownerguard.dev/controller`
 std::string describe(const Origin& origin);
 
-/// How much of a reference is our work.
+/// How much of a reference is our work, from the most to the least.
 enum class Added : std::uint8_t { entry, flag, nothing };
 
 /// The annotation ownerguard.dev/filled: which reference we manage, on which object, and why.

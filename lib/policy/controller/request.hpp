@@ -34,6 +34,11 @@ struct Request {
   std::optional<Record> written_foreign_record = Record::foreign(write.object);
   std::optional<Record> stored_foreign_record = write.old ? Record::foreign(*write.old) : std::nullopt;
 
+  /// Whether a rule made this record, and this command was given no policy in which to look for that rule.
+  bool lacks_policy_for(const Record& record) const {
+    return purpose != Purpose::admission && !policy.from_file && record.origin.is<RuleOrigin>();
+  }
+
   /// Whether the object is a copy of one for which we filled in this owner.
   bool carries(std::string_view uid) const {
     const auto names_it = [&](const std::optional<Record>& record) { return record && record->uid == uid; };

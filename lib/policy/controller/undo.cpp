@@ -8,7 +8,8 @@ namespace ownerguard::policy {
 
 bool has_work_to_undo(const kube::Object& object) {
   const auto record = Record::on(object);
-  return record && (record->belongs_to(object) || find_uid(object.owners, record->uid) != nullptr);
+  return record && !record->uid.empty() &&
+         (record->belongs_to(object) || find_uid(object.owners, record->uid) != nullptr);
 }
 
 Planned plan_undo(const kube::Object& object, Facts& facts) {
@@ -21,6 +22,11 @@ Planned plan_undo(const kube::Object& object, Facts& facts) {
     return plan;
   }
   plan.after.filled.reset();
+  if (record->copied) {  // Without this much of the record, the copied annotations would take effect.
+    Record marker{.copied = true};
+    marker.place_at(object);
+    plan.after.filled = marker.to_string();
+  }
   auto entry = std::ranges::find(references, record->uid, &kube::OwnerReference::uid);
   if (entry == references.end() || record->added() == Added::nothing) {
     return plan;

@@ -22,7 +22,7 @@ class AncestorWalk {
     Outlook best = references.empty() ? Outlook(Survives{}) : Outlook(Doomed{});
     for (std::size_t position = 0; position < references.size() && !best.is<Survives>(); ++position) {
       Outlook outlook = outlook_under(references[position], dependent.owner(position), object.ns);
-      if (outlook.index() > best.index()) {
+      if (outlook.index() > best.index()) {  // The cases of Outlook are in order of merit.
         best = std::move(outlook);
       }
     }
