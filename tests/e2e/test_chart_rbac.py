@@ -89,9 +89,10 @@ def test_no_entry_grants_get_on_a_built_in_subresource(accounts, owners):
 
 
 def test_get_is_granted_in_the_groups_that_the_policy_names(accounts):
-    named = [f"any.{group}.example" for group in ("annotated", "excepted", "matched", "owner", "promoted")]
+    named = [f"any.{group}.example" for group in ("annotated", "matched", "owner", "promoted")]
+    others = ["things.other.example", "things.excepted.example", "any.label.example"]
     for account in accounts(policy=POLICY):
-        assert account.gets(*named, "things.other.example", "any.label.example", *CONNECTIONS) == named
+        assert account.gets(*named, *others, *CONNECTIONS) == named
         assert account.may("list", "things.other.example")
 
 

@@ -99,3 +99,20 @@ def test_the_uid_of_an_owner_that_is_yet_to_be_created_counts_for_nothing(api, c
     api.delete(owner)
     [denial] = commands.check(dict(owner), copy)["results"][1]["denials"]
     assert denial.startswith("missing-owner: ")
+
+
+def test_a_dangling_owner_of_a_kind_that_only_the_files_define(commands, namespace, owner):
+    gone = dangling(apiVersion="example.com/v1", kind="Widget")
+    warned = commands.check(crd("Widget"), secret(namespace, "copy", [gone]),
+                            policy={"actions": {"missing-owner": "warn"}})
+    assert warned.status == 0 and warned["results"][1]["warnings"][0].startswith("missing-owner: ")
+    declared = secret(namespace, "copy", [gone], annotations=controlled_by(owner))
+    result = commands.check(crd("Widget"), declared)["results"][1]
+    assert result["warnings"][0].startswith("missing-owner: ")
+    assert controller(jsonpatch.apply_patch(declared, result["patch"])) == reference(owner, controller=True)
+
+
+def test_a_declared_owner_that_cannot_be_read_beside_a_faulty_reference(proxy, proxied, namespace, owner):
+    proxy.refuse = lambda request: Refusal(500, "InternalError") if "configmaps" in request.route else None
+    copy = secret(namespace, "copy", [dangling(kind="Service")], annotations=controlled_by(owner))
+    assert "500" in error_line(proxied.run("check", "-f", proxied.file(copy)))

@@ -66,6 +66,6 @@ class TestRepair:
             [repair] = commands.repair("-n", namespace, "--apply", *flags)["repairs"]
             assert repair["state"] == "left" and "--rescue" in repair["reason"]
             assert controller(api.get(stored))
-            rescue = commands.repair("-n", namespace, "--apply", "--rescue", *flags)
+            rescue = commands.repair("-n", namespace, "--apply", "--rescue", *flags, settle="1h")
         assert rescue.states == {"database": "applied"}
         assert survived(api, stored, owner)

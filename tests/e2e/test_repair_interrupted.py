@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
@@ -27,9 +28,21 @@ def applied_names(report, output):
     return re.findall(r"^applied Secret \S+/(\S+)$", report, re.MULTILINE)
 
 
+@pytest.fixture
+def start_repair(proxy, cleanup, namespace):
+    def start(output):
+        repair = cleanup.enter_context(subprocess.Popen(
+            [binary(), "repair", "--kubeconfig", proxy.kubeconfig(), "-n", namespace, "--resources=secrets",
+             "--apply", "-o", output], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE, text=True))
+        cleanup.callback(repair.kill)
+        return repair
+    return start
+
+
 @pytest.mark.parametrize("stop, output", [(signal.SIGINT, "table"), (signal.SIGTERM, "json")],
                          ids=["SIGINT", "SIGTERM"])
-def test_the_report_lists_what_was_changed(api, proxy, cleanup, namespace, owner, stop, output):
+def test_the_report_lists_what_was_changed(api, proxy, start_repair, namespace, owner, stop, output):
     create_all(api, [secret(namespace, f"copy-{number}", annotations=controlled_by(owner))
                      for number in range(OBJECTS)])
     patches = itertools.count(1)
@@ -42,11 +55,7 @@ def test_the_report_lists_what_was_changed(api, proxy, cleanup, namespace, owner
             time.sleep(0.3)  # The signal then finds patches that are sent and not yet answered.
 
     proxy.refuse = interrupt_during_a_patch
-    repair = cleanup.enter_context(subprocess.Popen(
-        [binary(), "repair", "--kubeconfig", proxy.kubeconfig(), "-n", namespace, "--resources=secrets",
-         "--apply", "-o", output], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-        text=True))
-    cleanup.callback(repair.kill)
+    repair = start_repair(output)
     report, errors = repair.communicate(timeout=120)
     assert_no_sanitizer_report(errors)
 
@@ -56,3 +65,25 @@ def test_the_report_lists_what_was_changed(api, proxy, cleanup, namespace, owner
     assert 40 <= len(changed) < OBJECTS
     assert sorted(applied_names(report, output)) == sorted(changed)
     assert len(changed) == next(patches) - 1
+
+
+def test_a_second_signal_ends_the_wait_and_names_the_unanswered_patch(api, proxy, start_repair, cleanup,
+                                                                      namespace, owner):
+    api.create(secret(namespace, "copy", annotations=controlled_by(owner)))
+    finished = threading.Event()
+    cleanup.callback(finished.set)
+
+    def interrupt_twice_and_hang(request):
+        if request.command == "PATCH":
+            repair.send_signal(signal.SIGINT)
+            time.sleep(0.5)
+            repair.send_signal(signal.SIGINT)
+            finished.wait(60)
+
+    proxy.refuse = interrupt_twice_and_hang
+    repair = start_repair("json")
+    report, errors = repair.communicate(timeout=60)
+    assert_no_sanitizer_report(errors)
+    [entry] = json.loads(report)["repairs"]
+    assert (repair.returncode, entry["state"]) == (2, "failed")
+    assert "may or may not be stored" in entry["reason"]

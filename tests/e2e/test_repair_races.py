@@ -89,3 +89,28 @@ def test_every_planted_fault_is_mended_before_the_collector_returns(control_plan
     control_plane.start_controller_manager("garbage-collector-controller")
     cleanup.callback(control_plane.stop_controller_manager)
     assert [api.get(obj) for obj in planted.values()] == mended
+
+
+def test_a_patch_whose_answer_is_lost_is_not_called_refused(api, proxy, proxied, namespace, copy):
+    def store_and_time_out(request):
+        if request.command == "PATCH":
+            api.endpoint.request(request.command, request.path, request.body, dict(request.headers))
+            return Refusal(504, "Timeout")
+    proxy.refuse = store_and_time_out
+    report = proxied.repair("-n", namespace, "--apply")
+    assert references(api.get(copy))
+    assert (report.status, report.states) == (2, {"copy": "failed"})
+    assert "may or may not be stored" in report["repairs"][0]["reason"]
+
+
+def test_a_patch_that_the_webhook_undoes_is_not_called_applied(api, guard, commands, namespace, owner):
+    def owned_by_config_map(name):
+        rule = {"name": "copies", "match": {"resources": ["secrets"]}, "owner": f"ConfigMap/{name}"}
+        return {"controllers": [rule]}
+    api.create(config_map(namespace, "other"))
+    guard(policy=owned_by_config_map(owner["metadata"]["name"]))
+    stored = api.create(secret(namespace, "copy"))
+    report = commands.repair("-n", namespace, "--apply", policy=owned_by_config_map("other"))
+    assert references(api.get(stored)) == [reference(owner, controller=True)]
+    assert (report.status, report.states) == (2, {"copy": "failed"})
+    assert "undid the patch" in report["repairs"][0]["reason"]

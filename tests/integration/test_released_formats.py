@@ -83,4 +83,8 @@ def test_an_undeclared_controller_is_reported_and_its_release_is_planned(command
 def test_undo_takes_out_what_was_added_and_puts_back_no_other_owner(commands_over, history):
     undone = as_planned(history, commands_over(history).repair("--undo", policy=POLICY))
     assert owners(undone) == ({"blue": False} if history == "flag-only" else {})
-    assert FILLED not in undone["metadata"].get("annotations", {})
+    record = undone["metadata"].get("annotations", {}).get(FILLED)
+    if history == "copied-by-reflector":  # It stays marked as a copy, or its copied annotation would count.
+        assert (json.loads(record)["copied"], json.loads(record)["uid"]) == (True, "")
+    else:
+        assert record is None

@@ -29,15 +29,20 @@ builtIn:
 
 # Aggregated APIs that serve proxies, consoles, logs or credentials. Granted only if the values name the group.
 aggregated:
+  aggregated.kubeadmiral.io: []
   apps.openshift.io: [deploymentconfigs]
   build.openshift.io: [buildconfigs, builds]
   cluster.core.oam.dev: [clustergateways]
   cluster.karmada.io: [clusters]
+  cluster.loft.sh: []
   clusterpedia.io: []
   gateway.open-cluster-management.io: [clustergateways]
   image.openshift.io: [images, imagestreams]
   management.loft.sh: []
+  platform.tkestack.io: []
   proxies.clusternet.io: []
   proxy.open-cluster-management.io: []
   search.karmada.io: [resourceregistries]
   subresources.kubevirt.io: []
+  subresources.virtualization.deckhouse.io: []
+  system.antrea.io: []

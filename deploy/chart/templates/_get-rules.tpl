@@ -6,7 +6,7 @@ every subresource. So it is granted group by group, and only on what `rbac.owner
 {{/* Takes the policy. Gives the API groups of its owners and of its resources, as a JSON list. */}}
 {{- define "ownerguard.policyGroups" -}}
 {{- $names := .annotatedResources | default list }}
-{{- range concat (.controllers | default list) (.exceptions | default list) }}
+{{- range .controllers | default list }}
   {{- $names = concat $names (dig "match" "resources" list .) }}
   {{- $names = append $names (.owner | default .promote | default "" | splitList "/" | first) }}
 {{- end }}
