@@ -40,6 +40,16 @@ Task<std::vector<tcp::endpoint>> resolve(const Origin& origin) {
   co_return endpoints;
 }
 
+/// A review takes several turns of the event loop, and waits in each for one slice of a list to be decoded.
+Task<> feed_in_slices(const std::function<void(std::string_view)>& sink, std::string_view bytes) {
+  constexpr std::size_t slice = 4096;
+  do {
+    sink(bytes.substr(0, slice));
+    bytes.remove_prefix(std::min(slice, bytes.size()));
+    co_await async::yield();
+  } while (!bytes.empty());
+}
+
 }  // namespace
 
 void Client::use_tls(tls::Context context) {
@@ -123,11 +133,8 @@ Task<Message> Client::exchange(std::shared_ptr<Stream> stream, const Request& re
                                  : "the response is larger than 64 MiB");
     }
     if (request.sink && parser.is_header_done() && response.status == 200) {
-      request.sink(response.body);
+      co_await feed_in_slices(request.sink, response.body);
       response.body.clear();
-      if (!parser.is_done()) {
-        co_await async::yield();  // A long list must not hold up reviews.
-      }
     }
   }
   if (parser.is_done() && parser.keep_alive() && unread.empty() && idle_.size() < most_idle) {

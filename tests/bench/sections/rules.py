@@ -1,6 +1,7 @@
 """What 100 `controllers:` rules add to a review.
 
-Every rule matches the review's resource and misses on another key, so all of them are tried each time.
+Every rule matches the review's resource and misses on another key, so all of them are tried for a Secret.
+A Pod is never filled, and should cost no more than it takes to see that.
 """
 
 import json
@@ -41,9 +42,10 @@ def _matched_by_last_rule(workload):
 def measure(bench):
     cluster = bench.synthetic_cluster()
     bare, ruled = bench.ownerguard(cluster), bench.ownerguard(cluster, _policy())
-    for recorded in (POD_CREATE, replace(DENIAL, name="Secret create")):
-        workload = replace(recorded, hook="mutate", is_right=untouched)
-        _matched_by_last_rule(workload).verified_answer(ruled)
+    pod, secret = (replace(recorded, hook="mutate", is_right=untouched)
+                   for recorded in (POD_CREATE, replace(DENIAL, name="Secret create")))
+    _matched_by_last_rule(secret).verified_answer(ruled)
+    for workload in (pod, secret):
         costs = compare(bench, {"bare": (bare, workload), "ruled": (ruled, workload)}, seconds=2)
         yield ratio_at_most(f"CPU with {COUNT} rules, over none: {workload.title}",
                             costs["ruled"].cpu, costs["bare"].cpu, 2)
