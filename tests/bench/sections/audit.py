@@ -73,7 +73,9 @@ def measure(bench):
 
     download = timed(lambda: _download(plane.api), lambda pages: _objects_in(pages) >= count)
     download()  # The API server starts some of its caches on first use.
-    results = in_turns({"download": download, "audit": lambda: _audit(plane, count)}, bench.scale(5, quick=1))
+    # The API server's own time for these lists varies twofold, so a steady median takes many rounds.
+    rounds = bench.scale(15, quick=1)
+    results = in_turns({"download": download, "audit": lambda: _audit(plane, count)}, rounds)
     yield ratio_at_most(f"`audit` of {count:,} objects, over downloading their metadata",
                         statistics.median(outcome.seconds for outcome in results["audit"]),
                         statistics.median(results["download"]), 1.25)
