@@ -6,6 +6,7 @@
 #include <deque>
 #include <functional>
 
+#include "engine/resolver.hpp"
 #include "policy/audit.hpp"
 #include "policy/controller/undo.hpp"
 #include "text/words.hpp"
@@ -31,8 +32,8 @@ class OptimisticFacts final : public policy::Facts {
   bool needs_live_read = false;
 
   policy::OwnerStatus owner(const kube::OwnerReference& reference, std::string_view dependent_ns) override {
-    const kube::Resource* resource = catalog_.find(reference.api_version, reference.kind);
-    if (resource == nullptr || !resource->listable || (resource->namespaced && dependent_ns.empty())) {
+    const kube::Resource* resource = engine::indexable_resource(catalog_, reference, dependent_ns);
+    if (resource == nullptr) {
       needs_live_read = true;
       return policy::OwnerFound{};
     }

@@ -67,6 +67,15 @@ bool is_incomplete(const IndexedKind& kind) {
 
 }  // namespace
 
+const kube::Resource* indexable_resource(const kube::Catalog& catalog, const OwnerReference& reference,
+                                         std::string_view dependent_ns) {
+  const kube::Resource* resource = catalog.find(reference.api_version, reference.kind);
+  if (resource == nullptr || !resource->listable || (resource->namespaced && dependent_ns.empty())) {
+    return nullptr;
+  }
+  return resource;
+}
+
 void LookupCounts::Outcomes::add(const kube::Lookup& lookup) {
   found += lookup.is<kube::Object>() ? 1 : 0;
   absent += lookup.is<kube::NotFound>() ? 1 : 0;
@@ -97,9 +106,8 @@ std::optional<policy::OwnerFound> Resolver::approve(const IndexedKind& kind, con
 
 std::optional<policy::OwnerFound> Resolver::cached_owner(const OwnerReference& reference,
                                                          std::string_view dependent_ns) {
-  const kube::Resource* resource = source_.catalog().find(reference.api_version, reference.kind);
-  if (trust_ != Trust::index || resource == nullptr || !resource->listable ||
-      (resource->namespaced && dependent_ns.empty())) {
+  const kube::Resource* resource = indexable_resource(source_.catalog(), reference, dependent_ns);
+  if (trust_ != Trust::index || resource == nullptr) {
     return std::nullopt;
   }
   const auto found =

@@ -8,6 +8,10 @@
 
 namespace ownerguard::engine {
 
+/// The owner's resource, if an index of it could show that the reference is sound. Otherwise null.
+const kube::Resource* indexable_resource(const kube::Catalog& catalog, const kube::OwnerReference& reference,
+                                         std::string_view dependent_ns);
+
 struct Timing {
   async::Time began;  ///< Discovery from before this time does not prove that a kind is not served.
   async::Time deadline = async::Time::max();

@@ -30,8 +30,7 @@ std::optional<Explanation> check(const JudgedEntry& entry) {
   } else {
     explanation.consequence = fmt::format(
         "Kubernetes would keep {} for now, but would delete it once that API is installed, because no new "
-        "owner "
-        "can have this uid{}.",
+        "owner can have this uid{}.",
         it, entry.dependent.references().size() > 1 ? ", unless another of its owners exists" : "");
     explanation.fix = "Remove the reference before you install that API.";
   }
